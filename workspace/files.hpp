@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace assay::workspace {
+
+/// Input that Assay cannot use. The message names the place and the cause.
+struct InputError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The bytes of a regular file. Throws `InputError`.
+std::string read_file(const std::filesystem::path& path);
+
+/// Replaces the file in one step, keeping its permissions and making its folders.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
+/// `root / relative`. Throws `InputError` if an absolute path, `..` or a link leads out of `root`.
+std::filesystem::path path_inside(const std::filesystem::path& root, const std::string& relative);
+
+/// Copies a folder with its permissions. Links stay links; devices, pipes and sockets are left out.
+void copy_tree(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// SHA-256, in hexadecimal.
+std::string hash_text(std::string_view text);
+
+/// The hash of each file, and of each link's target, below `root`, by relative path. A missing
+/// folder has no files.
+std::map<std::string, std::string> hash_files(const std::filesystem::path& root);
+
+/// One hash of the names and hashes in `files`.
+std::string hash_listing(const std::map<std::string, std::string>& files);
+
+/// A new private folder that is removed, with all in it, at the end of its life.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ~ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace assay::workspace
