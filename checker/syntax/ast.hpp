@@ -76,6 +76,7 @@ enum class Kind : std::uint8_t {
 
 struct Expr {
   Kind kind = Kind::Apply;
+  std::uint16_t height = 1;  ///< Of the tree below and including this node.
   Span span;
   std::string text;
   std::int64_t number = 0;
@@ -121,8 +122,9 @@ struct Module {
   Name name;
   std::vector<Name> extends;
   std::vector<Unit> units;
-  /// The distinct identifiers and keywords, and the distinct contents of string literals, each in
-  /// order of first occurrence. An outermost module lists those of its nested modules as well.
+  /// The distinct identifiers, keywords and numerals, and the distinct contents of string literals,
+  /// each in order of first occurrence. An outermost module lists those of its nested modules as
+  /// well.
   std::vector<std::string> identifiers, strings;
   /// Where a PlusCal algorithm that has no translation begins; nowhere if there is none.
   /// `missing_translation` words it.

@@ -10,7 +10,7 @@
 namespace assay::checker {
 
 /// The largest module or config that is read, in bytes.
-inline constexpr std::size_t kMaxSourceBytes = std::size_t{64} << 20U;
+inline constexpr std::size_t kMaxSourceBytes = std::size_t{16} << 20U;
 
 /// The text of a module, a config or a lone expression, with `\n` line ends and no BOM.
 struct Source {
