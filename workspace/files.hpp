@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -24,6 +25,19 @@ std::filesystem::path path_inside(const std::filesystem::path& root, const std::
 
 /// Copies a folder with its permissions. Links stay links; devices, pipes and sockets are left out.
 void copy_tree(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// The same, without each file or folder whose path relative to `from` is `left_out`.
+void copy_tree(const std::filesystem::path& from, const std::filesystem::path& to,
+               const std::function<bool(const std::filesystem::path&)>& left_out);
+
+/// Lets the owner read and change `root` and all below it. Links are not followed.
+void make_writable(const std::filesystem::path& root);
+
+/// Removes `root`, if it exists, and all below it, whatever their permissions.
+void remove_tree(const std::filesystem::path& root);
+
+/// `bytes`, with U+FFFD in place of whatever is not UTF-8.
+std::string valid_utf8(std::string_view bytes);
 
 /// SHA-256, in hexadecimal.
 std::string hash_text(std::string_view text);

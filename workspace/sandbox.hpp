@@ -21,6 +21,10 @@ struct Mount {
   bool writable = false;
 };
 
+/// `time` and `output_bytes` bound the command as a whole. `memory_bytes` bounds the private
+/// writable memory (heap and thread stacks) of each process, not their sum nor address space that
+/// is only reserved; a sanitizer's shadow memory counts, so a sanitized program needs `SIZE_MAX`.
+/// `file_bytes` bounds each file, and all of `/tmp` together.
 struct Limits {
   std::chrono::milliseconds time{60'000};
   std::size_t memory_bytes = std::size_t{4} << 30;
@@ -38,6 +42,7 @@ struct Command {
 
 struct Outcome {
   /// `TimedOut` and `Flooded` mean that Assay stopped it, at the limit on time or on output.
+  /// Shells report death by signal N as exit status 128+N, so that status is `Signalled` too.
   enum class End { Exited, Signalled, TimedOut, Flooded };
 
   End end = End::Exited;

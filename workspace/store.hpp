@@ -14,6 +14,7 @@ namespace assay::workspace {
 /// as are a damaged file and one written by a newer release.
 class Store {
  public:
+  /// `Create` needs a file that holds no store yet; the others need one that does.
   enum class Access { Create, Write, Read };
 
   Store(const std::filesystem::path& file, Access access);
