@@ -1,0 +1,4 @@
+---- MODULE BagsTheorems ----
+(* Theorems play no part in model checking; this passes on what the proof library extends. *)
+EXTENDS Bags, FiniteSets, Integers
+====

@@ -1,0 +1,4 @@
+---- MODULE QuorumTheorems ----
+(* Theorems play no part in model checking; this passes on what the proof library extends. *)
+EXTENDS Quorum, Integers, FiniteSets
+====

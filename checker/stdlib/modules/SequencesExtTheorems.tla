@@ -1,0 +1,4 @@
+---- MODULE SequencesExtTheorems ----
+(* Theorems play no part in model checking; this passes on what the proof library extends. *)
+EXTENDS SequencesExt, WellFoundedInduction
+====

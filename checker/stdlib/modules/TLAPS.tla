@@ -1,0 +1,3 @@
+---- MODULE TLAPS ----
+(* The prover's directives occur only in proofs, which are skipped. *)
+====

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Traces as they are written: one JSON object a line. docs/traces.md describes the format.
+namespace assay::trace {
+
+inline constexpr std::size_t kMaxTraceBytes = std::size_t{256} << 20U;
+inline constexpr std::size_t kMaxLineBytes = std::size_t{4} << 20U;
+inline constexpr int kMaxPatternNesting = 200;
+
+/// A trace that is malformed, or names what its model lacks.
+struct TraceError : std::runtime_error {
+  /// `what()` is `file:line: cause`. `line` is 0 for a fault of the whole file.
+  TraceError(const std::string& file, int line, const std::string& cause);
+
+  int line;
+};
+
+/// An observed value, or a pattern that values may match. It gets its meaning from the kind of the
+/// model's value: an array is a set or a sequence, an object a record or a function.
+struct Pattern {
+  enum class Kind : std::uint8_t { Boolean, Integer, String, Array, Object, Has, Added, Removed };
+
+  Kind kind = Kind::Boolean;
+  std::int64_t number = 0;  ///< An integer; 0 or 1 for a boolean.
+  std::string text{};
+  /// An array's elements, an object's values, or the one operand of `$has`, `$added` or `$removed`.
+  std::vector<Pattern> items{};
+  std::vector<std::string> keys{};  ///< An object's, one for each item.
+
+  bool operator==(const Pattern&) const = default;
+};
+
+/// `pattern` as JSON.
+std::string to_string(const Pattern& pattern);
+
+/// What was seen at a parameter's name, or at a path such as `term/s1`.
+struct Observation {
+  std::string path;
+  Pattern value;
+};
+
+struct Event {
+  int line = 0;        ///< In the file, from 1.
+  std::string action;  ///< Empty for a line that only compares.
+  std::vector<Observation> args, pre, post;
+  std::string site;
+  std::string thread;
+  std::optional<std::int64_t> start, end;  ///< With no `start`, the line is untimed.
+};
+
+struct Header {
+  int line = 0;  ///< 0 if the trace has none.
+  std::vector<Observation> constants;
+  std::string init;
+  std::map<std::string, int> silent;  ///< How often each action may run unlogged before an event.
+};
+
+struct Trace {
+  std::string file;  ///< How messages refer to it.
+  Header header;
+  std::vector<Event> events;  ///< In the file's order.
+};
+
+/// Throws `TraceError`.
+Trace parse_trace(std::string file, std::string_view text);
+Trace read_trace(const std::filesystem::path& path);
+
+/// The parts of a path, with `~0` and `~1` undone.
+std::vector<std::string> split_path(std::string_view path);
+
+}  // namespace assay::trace
