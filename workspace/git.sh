@@ -35,7 +35,7 @@ case $1 in
     git -C old --work-tree=. add --all --force
     old=$(git write-tree)
     git -C new --work-tree=. add --all --force
-    git diff --binary --no-renames "$old" "$(git write-tree)" >patch
+    git diff --binary --no-renames "$old" "$(git write-tree)" >./patch
     ;;
   apply)
     use_plain_repository
