@@ -1,0 +1,10 @@
+find_package(CURL REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+assay_library(agent)
+assay_embed(assay_agent assay::agent config_files ${PROJECT_SOURCE_DIR}/configs *.toml)
+assay_embed(assay_agent assay::agent prompt_files ${PROJECT_SOURCE_DIR}/prompts *.md *.json)
+target_link_libraries(
+  assay_agent
+  PUBLIC assay_workspace nlohmann_json::nlohmann_json
+  PRIVATE CURL::libcurl tomlplusplus::tomlplusplus)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace assay::agent {
+
+/// A driver cannot go on. The message gives the cause and never holds a key.
+struct DriverError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A driver stopped at its profile's cap, with the audit unfinished and nothing wrong.
+struct BudgetReached : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace assay::agent
