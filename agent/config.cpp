@@ -20,7 +20,8 @@ namespace fs = std::filesystem;
 using workspace::InputError;
 
 constexpr int kConfigVersion = 1;
-constexpr std::size_t kMostConfigBytes = std::size_t{64} << 10;
+// Also bounds the depth of a dotted key, on which toml++ recurses.
+constexpr std::size_t kMostConfigBytes = std::size_t{16} << 10;
 constexpr const char* kBaseProfile = "anthropic";
 
 struct Configuration {
@@ -131,7 +132,7 @@ void overlay_agents(const toml::table& agents, Configuration& configuration) {
 }
 
 void overlay(std::string_view text, const std::string& file, Configuration& configuration) {
-  if (text.size() > kMostConfigBytes) throw InputError(file + ": is larger than 64 KiB");
+  if (text.size() > kMostConfigBytes) throw InputError(file + ": is larger than 16 KiB");
   toml::table table;
   try {
     table = toml::parse(text, std::string_view(file));

@@ -187,6 +187,7 @@ bool is_url(const std::string& source) {
 
 std::string check_out(const std::string& source, const std::string& revision, const Checkout& into,
                       const fs::path& skip) {
+  if (source.empty()) throw InputError("no source was given; expected a folder or a git URL");
   auto commit = is_url(source) ? check_out_url(source, revision, into)
                                : check_out_folder(source, revision, into, skip);
   const fs::recursive_directory_iterator entries(into.files);

@@ -20,13 +20,14 @@ namespace {
 namespace bp = boost::process;
 
 /// Runs between fork and exec, so it may only make system calls.
-bool isolate(int output, int extra) {
+bool isolate(int output, const std::vector<int>& inherited) {
   for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
   return ::setsid() >= 0 && ::prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
          ::dup2(output, STDOUT_FILENO) >= 0 && ::dup2(output, STDERR_FILENO) >= 0 &&
          ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
          ::close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC) == 0 &&
-         (extra < 0 || ::fcntl(extra, F_SETFD, 0) == 0);
+         std::all_of(inherited.begin(), inherited.end(),
+                     [](int kept) { return ::fcntl(kept, F_SETFD, 0) == 0; });
 }
 
 }  // namespace
@@ -56,14 +57,13 @@ struct Process::Child : bp::child {
 };
 
 Process::Process(const std::vector<std::string>& argv, const Environment& environment, Pipe& output,
-                 Pipe* extra) {
+                 const std::vector<int>& inherited) {
   const auto program = bp::search_path(argv.front());
   if (program.empty()) {
     throw std::system_error(ENOENT, std::generic_category(), argv.front() + " is not on the PATH");
   }
   bp::environment variables;
   for (const auto& [name, value] : environment) variables[name] = value;
-  const int kept = extra != nullptr ? extra->sink.number() : -1;
   // Boost's own list of arguments drops the quotes around one, so exec is given ours.
   std::vector<char*> words;
   words.reserve(argv.size() + 1);
@@ -72,10 +72,9 @@ Process::Process(const std::vector<std::string>& argv, const Environment& enviro
   child_ = std::make_unique<Child>(
       bp::exe = program, variables, bp::extend::on_exec_setup = [&](auto& executor) {
         executor.cmd_line = words.data();
-        if (!isolate(output.sink.number(), kept)) ::_exit(EXIT_FAILURE);
+        if (!isolate(output.sink.number(), inherited)) ::_exit(EXIT_FAILURE);
       });
   output.sink.close();
-  if (extra != nullptr) extra->sink.close();
 }
 
 Process::~Process() = default;

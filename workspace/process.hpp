@@ -26,11 +26,10 @@ using Environment = std::map<std::string, std::string>;
 /// variables. It is killed when this object or its thread ends.
 class Process {
  public:
-  /// Finds `argv[0]` on our PATH. Its output and errors go to `output`, and it inherits no other
-  /// descriptor than the sink of `extra`. Closes our ends of both sinks. Throws
-  /// `std::system_error`.
+  /// Finds `argv[0]` on our PATH. Its output and errors go to `output`, whose sink is closed here,
+  /// and of our other descriptors it gets only those in `inherited`. Throws `std::system_error`.
   Process(const std::vector<std::string>& argv, const Environment& environment, Pipe& output,
-          Pipe* extra = nullptr);
+          const std::vector<int>& inherited = {});
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;

@@ -45,12 +45,25 @@ std::string limit(const std::string& option, int resource, std::size_t wanted) {
   return option + "=" + std::to_string(std::min<rlim_t>(wanted, ours.rlim_max));
 }
 
-Words command_line(const Command& command, int status_descriptor) {
+/// A pipe that holds the sandbox's /etc/hosts, so that `localhost` resolves without the host's
+/// names.
+Descriptor hosts_file() {
+  constexpr std::string_view kHosts = "127.0.0.1 localhost sandbox\n::1 localhost\n";
+  Pipe pipe;
+  if (::write(pipe.sink.number(), kHosts.data(), kHosts.size()) < 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  return std::move(pipe.source);
+}
+
+Words command_line(const Command& command, int status_descriptor, int hosts_descriptor) {
   Words words{"bwrap", "--unshare-all", "--unshare-user", "--new-session", "--die-with-parent"};
   add(words, {"--cap-drop", "ALL", "--hostname", "sandbox"});
   add(words, {"--json-status-fd", std::to_string(status_descriptor)});
   add_system(words);
-  add(words, {"--proc", "/proc", "--dev", "/dev"});
+  add(words, {"--perms", "0644", "--file", std::to_string(hosts_descriptor), "/etc/hosts"});
+  // Root may write the kernel's settings in /proc without any capability.
+  add(words, {"--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"});
   for (const char* path : {"/tmp", "/dev/shm"}) {
     add(words, {"--size", std::to_string(command.limits.file_bytes), "--tmpfs", path});
   }
@@ -135,9 +148,12 @@ struct Streams {
 Outcome run(const Command& command) {
   const auto start = Clock::now();
   Streams streams;
+  const auto hosts = hosts_file();
+  const int status = streams.status_pipe.sink.number();
   // Sandboxed code can read bubblewrap's own environment in /proc, so that is empty too.
-  Process bubblewrap(command_line(command, streams.status_pipe.sink.number()), {},
-                     streams.output_pipe, &streams.status_pipe);
+  Process bubblewrap(command_line(command, status, hosts.number()), {}, streams.output_pipe,
+                     {status, hosts.number()});
+  streams.status_pipe.sink.close();
   while (streams.status.find('\n') == std::string::npos &&
          streams.status_pipe.read_into(streams.status)) {
   }

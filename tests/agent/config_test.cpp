@@ -82,7 +82,13 @@ TEST_F(Config, MistakesAreNamedWithTheirLine) {
   EXPECT_THAT(refused(R"(agents.a.api_version = "1\r\nHost: x")"), HasSubstr("on one line"));
   EXPECT_THAT(refused("agents.a.key_variable = 'sk-decoy'"),
               testing::AllOf(HasSubstr("not its value"), Not(HasSubstr("decoy"))));
-  EXPECT_THAT(refused(std::string(100'000, '\n')), HasSubstr("larger than"));
+}
+
+TEST_F(Config, DeepKeysAndLargeFilesAreRefused) {
+  std::string dots;
+  while (dots.size() < 16'000) dots += "a.";
+  EXPECT_THAT(refused(dots + "a = 1"), HasSubstr("unknown key 'a'"));
+  EXPECT_THAT(refused(dots + dots + "a = 1"), HasSubstr("larger than 16 KiB"));
 }
 
 TEST_F(Config, UnknownProfileListsTheKnownOnes) {

@@ -122,6 +122,7 @@ TEST_F(Checkouts, RepositorysOwnCommandsDoNotRunOnTheHost) {
 
 TEST_F(Checkouts, BadSourcesAreRefusedWithTheCause) {
   EXPECT_THAT(refused(source / "gone"), HasSubstr("gone: No such file"));
+  EXPECT_THAT(refused(""), HasSubstr("no source"));
   EXPECT_THAT(refused("--version"), HasSubstr("--version: No such file"));
   EXPECT_THAT(refused(url), HasSubstr("cannot clone"));
   EXPECT_THAT(refused(source), HasSubstr("is empty"));

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include <sys/file.h>
 
+#include <csignal>
 #include <future>
 
 #include "tests/variable.hpp"
@@ -23,8 +24,9 @@ struct Sandbox : testing::Test {
   Command command;
 
   Outcome run(const std::vector<std::string>& argv) {
-    command.argv = argv;
-    return run_sandboxed(command);
+    auto whole = command;
+    whole.argv = argv;
+    return run_sandboxed(whole);
   }
   Outcome shell(const std::string& script) { return run({"sh", "-c", script}); }
   Outcome python(const std::string& script) { return run({"/usr/bin/python3", "-c", script}); }
@@ -90,6 +92,31 @@ TEST_F(Sandbox, CannotReachOurListener) {
 
   EXPECT_THAT(python("import socket; socket.socket().connect(('127.0.0.1', " + port + "))").output,
               HasSubstr("ConnectionRefusedError"));
+}
+
+TEST_F(Sandbox, HasALocalhostOfItsOwn) {
+  EXPECT_EQ(python("import socket; print(socket.gethostbyname('localhost'))").output,
+            "127.0.0.1\n");
+}
+
+TEST_F(Sandbox, SeesProcReadOnlyYetWritesToDevStdout) {
+  EXPECT_THAT(shell("echo name > /proc/self/comm").output, HasSubstr("Read-only file system"));
+  EXPECT_EQ(shell("echo x > /dev/stdout").output, "x\n");
+}
+
+TEST_F(Sandbox, EndsWhenAssayIsKilled) {
+  command.mounts = {{scratch.path(), "/work", true}};
+  command.folder = "/work";
+  ASSERT_TRUE(shell("mkfifo started").succeeded());
+  const auto die_during_a_command = [&] {
+    const auto running = std::async(
+        std::launch::async, [&] { shell("exec 9>lock; flock 9; echo > started; sleep 99"); });
+    shell("cat started");
+    std::raise(SIGKILL);
+  };
+
+  EXPECT_EXIT(die_during_a_command(), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_TRUE(shell("flock --wait 30 lock true").succeeded());
 }
 
 TEST_F(Sandbox, WritesOnlyToWritableMountsAndTemporaryFolders) {
