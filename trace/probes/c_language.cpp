@@ -95,8 +95,9 @@ Wrap around_return(const Tokens& tokens, Place place, const Probe& probe) {
   if (first.among("; {")) {
     refuse_value(probe);
     if (tokens.contains(value, "( ++ -- =")) {
-      throw Refusal("it returns a list in braces; name an expression inside the list, or use "
-                    "the moment \"before\"");
+      throw Refusal(
+          "it returns a list in braces; name an expression inside the list, or use "
+          "the moment \"before\"");
     }
     return log_first(tokens, place, probe);
   }
@@ -125,7 +126,8 @@ class C final : public Language {
   [[nodiscard]] Wrap write_pause(const Tokens& tokens, Place place,
                                  const PausePoint& point) const override {
     std::string actions;
-    for (const std::string& action : point.actions) actions += (actions.empty() ? "" : " ") + action;
+    for (const std::string& action : point.actions)
+      actions += (actions.empty() ? "" : " ") + action;
     std::string code = point.jitter ? "assay_jitter(); " : "";
     if (!actions.empty()) code += "assay_pause(" + string_literal(actions) + "); ";
     return run_first(tokens, place, code);
@@ -153,8 +155,8 @@ class C final : public Language {
   [[nodiscard]] std::string comment(std::string_view line) const override {
     std::string text = "/* ";
     for (const char character : line) {
-      const bool marks = (character == '/' && text.back() == '*') ||
-                         (character == '*' && text.back() == '/');
+      const bool marks =
+          (character == '/' && text.back() == '*') || (character == '*' && text.back() == '/');
       if (marks) text += ' ';
       text += character;
     }

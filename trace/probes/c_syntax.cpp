@@ -132,7 +132,8 @@ bool ends_head(const Tokens& tokens, std::size_t close) {
   if (tokens[name].among("if while for switch constexpr")) return true;
   return tokens[name].kind == Token::Kind::Word &&
          !tokens[name].among("return else do throw co_return co_await delete new") &&
-         tokens[name - 1].among("; { } ) : else do") && tokens[close + 1].kind != Token::Kind::None &&
+         tokens[name - 1].among("; { } ) : else do") &&
+         tokens[close + 1].kind != Token::Kind::None &&
          (tokens[close + 1].kind == Token::Kind::Word || tokens[close + 1].among("{ ++ --") ||
           (tokens[close + 1].starts_line && tokens[close + 1].among("* (")));
 }
@@ -242,9 +243,9 @@ void check_directives(const Tokens& tokens, Span span) {
 }  // namespace
 
 Tokens split(std::string_view text) {
-  return split_tokens(text, special,
-                      {"<<=", ">>=", "<=>", "->*", "...", "::", "->", "++", "--", "<<", ">>", "<=", ">=",
-                       "==",  "!=",  "&&",  "||",  "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="});
+  return split_tokens(text, special, {"<<=", ">>=", "<=>", "->*", "...", "::", "->", "++", "--",
+                                      "<<",  ">>",  "<=",  ">=",  "==",  "!=", "&&", "||", "+=",
+                                      "-=",  "*=",  "/=",  "%=",  "&=",  "|=", "^="});
 }
 
 bool is_unbraced_body(const Tokens& tokens, std::size_t first) {
@@ -257,12 +258,14 @@ Span statement_at(const Tokens& tokens, std::size_t first) {
     throw Refusal("it is not a statement of a function's body; name one, or name an expression");
   }
   if (tokens[first].among("else catch __catch") || ends_do_loop(tokens, first)) {
-    throw Refusal("it continues an earlier statement; name a statement inside it, or its "
-                  "condition as an expression");
+    throw Refusal(
+        "it continues an earlier statement; name a statement inside it, or its "
+        "condition as an expression");
   }
   if (!starts_statement(tokens, first)) {
-    throw Refusal("no statement starts there; give the statement from its first token, or name "
-                  "this code as an expression");
+    throw Refusal(
+        "no statement starts there; give the statement from its first token, or name "
+        "this code as an expression");
   }
   while (skip_label(tokens, first) != first) first = skip_label(tokens, first);
   const Span span{first, statement_end(tokens, first, 0)};
@@ -272,8 +275,8 @@ Span statement_at(const Tokens& tokens, std::size_t first) {
 
 void check_expression(const Tokens& tokens, Span span) {
   static const Operators operators{
-      {"= += -= *= /= %= &= |= ^= <<= >>= ?", "|| or", "&& and", "|", "^", "&", "== !=",
-       "< > <= >= <=>", "<< >>", "+ -", "* / %"},
+      {"= += -= *= /= %= &= |= ^= <<= >>= ?", "|| or", "&& and", "|", "^", "&",
+       "== !=", "< > <= >= <=>", "<< >>", "+ -", "* / %"},
       "! ~ - + * & ++ -- not sizeof new delete co_await",
       ". -> :: ->*",
       "= += -= *= /= %= &= |= ^= <<= >>= ++ --",
@@ -302,14 +305,16 @@ bool is_only_read(const Tokens& tokens, Span span) {
   const Token& right = tokens[span.last + 1];
   if (right.among(". [")) return false;
   if (left.is("&")) return false;
-  if (left.among(arithmetic) || left.among("! ~") || right.among(arithmetic) || right.among("? *")) {
+  if (left.among(arithmetic) || left.among("! ~") || right.among(arithmetic) ||
+      right.among("? *")) {
     return !left.among("++ --");
   }
   if (left.is("(") && right.is(")")) return tokens[span.first - 2].among("if while switch");
   if (!left.among(assignments) || !right.is(";")) return false;
   // After a type that is not built in, `=` may bind a reference.
   const Token& type = tokens[span.first - 3];
-  return !left.is("=") || type.among("; { } ) . -> else * auto bool char short int long unsigned") ||
+  return !left.is("=") ||
+         type.among("; { } ) . -> else * auto bool char short int long unsigned") ||
          type.text.ends_with("_t");
 }
 

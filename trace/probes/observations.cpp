@@ -51,8 +51,9 @@ struct Translation {
                     "; outside strings there are only $thread and $value");
     }
     if (!has_value) {
-      throw Refusal(subject + " reads $value before the code has run; use it in `when`, `args` or "
-                              "`post`, and not with the moment \"before\"");
+      throw Refusal(subject +
+                    " reads $value before the code has run; use it in `when`, `args` or "
+                    "`post`, and not with the moment \"before\"");
     }
     probe.reads_value = true;
     return "assay_value";

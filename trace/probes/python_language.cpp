@@ -115,8 +115,9 @@ std::string write_start(const Probe& probe, bool suspends) {
   std::string code = std::string(runtime) + "Probe(";
   for (const Event& event : probe.events) {
     if (suspends && !event.pre.empty()) {
-      throw Refusal("its event is logged when it resumes, after other code has run, so `pre` "
-                    "would be stale; use `post`, or the moment \"before\"");
+      throw Refusal(
+          "its event is logged when it resumes, after other code has run, so `pre` "
+          "would be stale; use `post`, or the moment \"before\"");
     }
     code += "(" + string_literal(event.action) + ", " + string_literal(event.label) + ", " +
             observation(event.when) + ", " + write_fields(event.args) + ", " +
@@ -140,21 +141,23 @@ Wrap run_first(const Tokens& tokens, Place place, const std::string& call) {
 class Python final : public Language {
  public:
   [[nodiscard]] Tokens split(std::string_view text) const override {
-    return split_tokens(text, special,
-                        {"**=", "//=", "<<=", ">>=", "...", "**", "//", "<<", ">>", "<=", ">=", "==",
-                         "!=",  "->",  ":=",  "+=",  "-=",  "*=", "/=", "%=", "@=", "&=", "|=", "^="});
+    return split_tokens(text, special, {"**=", "//=", "<<=", ">>=", "...", "**", "//", "<<",
+                                        ">>",  "<=",  ">=",  "==",  "!=",  "->", ":=", "+=",
+                                        "-=",  "*=",  "/=",  "%=",  "@=",  "&=", "|=", "^="});
   }
 
   [[nodiscard]] Span statement_at(const Tokens& tokens, std::size_t first) const override {
     const Layout layout(tokens);
     const Token& token = tokens[first];
     if (!layout.starts_statement(first)) {
-      throw Refusal("no statement starts there; give the statement from its first token, or name "
-                    "this code as an expression");
+      throw Refusal(
+          "no statement starts there; give the statement from its first token, or name "
+          "this code as an expression");
     }
     if (token.among(clauses) || (token.is("case") && layout.head_colon(first))) {
-      throw Refusal("it continues an earlier statement; name a statement inside it, or its "
-                    "condition as an expression");
+      throw Refusal(
+          "it continues an earlier statement; name a statement inside it, or its "
+          "condition as an expression");
     }
     if (token.among("def class @") || (token.is("async") && tokens[first + 1].is("def"))) {
       throw Refusal("it is a definition; name a statement of its body");
@@ -184,10 +187,10 @@ class Python final : public Language {
     if (layout.next_line(span.first) <= span.last) throw Refusal("it covers several statements");
     const auto colon = layout.head_colon(line);
     const bool in_head = colon && span.first < *colon;
-    const bool declared = (in_head && tokens.contains({line, span.first}, "def class")) ||
-                          (in_head && tokens[line].is("case") &&
-                           !tokens.contains({line, span.first}, "if")) ||
-                          tokens[line].among("import from global nonlocal");
+    const bool declared =
+        (in_head && tokens.contains({line, span.first}, "def class")) ||
+        (in_head && tokens[line].is("case") && !tokens.contains({line, span.first}, "if")) ||
+        tokens[line].among("import from global nonlocal");
     if (declared || is_target(tokens, span)) {
       throw Refusal("it is not evaluated there; name the whole statement");
     }
@@ -212,8 +215,8 @@ class Python final : public Language {
     if (probe.reads_value && is_statement && !returns) {
       throw Refusal("it has no $value; only an expression or a `return` has one");
     }
-    const bool leaves = (returns && span.first == span.last) ||
-                        tokens[span.first].among("break continue raise");
+    const bool leaves =
+        (returns && span.first == span.last) || tokens[span.first].among("break continue raise");
     if (probe.moment == Site::Moment::Before || leaves) {
       return run_first(tokens, place, write_start(probe, false) + ".end()");
     }

@@ -1,0 +1,200 @@
+/* Part of assay_probe.h: names, and values as JSON. */
+#ifndef ASSAY_VALUES_H
+#define ASSAY_VALUES_H
+
+/* ---- Names ---- */
+
+/* These two need `names_lock`. The newest entry for an address is the one that counts. */
+ASSAY_SHARED const char* assay_add_name(const volatile void* object, const char* name) {
+  assay_named named = {object, name ? __builtin_strdup(name) : 0, assay_process.names};
+  assay_process.names = (assay_named*)__builtin_malloc(sizeof named);
+  *assay_process.names = named;
+  return named.name;
+}
+
+ASSAY_SHARED const char* assay_add_fresh_name(const volatile void* object, const char* prefix) {
+  char name[128];
+  long long highest = 0;
+  assay_size length = __builtin_strlen(prefix);
+  for (assay_named* named = assay_process.names; named; named = named->next) {
+    if (!named->name || __builtin_strncmp(named->name, prefix, length)) continue;
+    long long number = assay_c_atoll(named->name + length);
+    if (number > highest) highest = number;
+  }
+  __builtin_snprintf(name, sizeof name, "%.100s%lld", prefix, highest + 1);
+  return assay_add_name(object, name);
+}
+
+/* Names the object at an address. A null name forgets it, for memory that is used again. */
+ASSAY_SHARED void assay_name(const volatile void* object, const char* name) {
+  assay_c_pthread_mutex_lock(&assay_process.names_lock);
+  assay_add_name(object, name);
+  assay_c_pthread_mutex_unlock(&assay_process.names_lock);
+}
+
+/* The object's name. One that has none gets the next of prefix1, prefix2 and so on. */
+ASSAY_SHARED const char* assay_name_of(const volatile void* object, const char* prefix) {
+  if (!object) return "Nil";
+  assay_c_pthread_mutex_lock(&assay_process.names_lock);
+  assay_named* named = assay_process.names;
+  while (named && named->object != object) named = named->next;
+  const char* name = named ? named->name : 0;
+  if (!name && prefix) name = assay_add_fresh_name(object, prefix);
+  assay_c_pthread_mutex_unlock(&assay_process.names_lock);
+  return name;
+}
+
+/* Names the running thread. */
+ASSAY_SHARED void assay_name_thread(const char* name) {
+  assay_c_pthread_mutex_lock(&assay_process.names_lock);
+  assay_self.name = assay_add_name(0, name);
+  assay_c_pthread_mutex_unlock(&assay_process.names_lock);
+}
+
+/* Sets the prefix, at first "t", from which threads that have no name get one. */
+ASSAY_SHARED void assay_name_threads(const char* prefix) {
+  assay_c_pthread_mutex_lock(&assay_process.names_lock);
+  assay_process.thread_prefix = assay_add_name(0, prefix);
+  assay_c_pthread_mutex_unlock(&assay_process.names_lock);
+}
+
+/* The name of the running thread. */
+ASSAY_SHARED const char* assay_thread(void) {
+  if (assay_self.name) return assay_self.name;
+  assay_c_pthread_mutex_lock(&assay_process.names_lock);
+  const char* prefix = assay_process.thread_prefix;
+  assay_self.name = assay_add_fresh_name(0, prefix ? prefix : "t");
+  assay_c_pthread_mutex_unlock(&assay_process.names_lock);
+  return assay_self.name;
+}
+
+/* ---- Values ---- */
+
+ASSAY_SHARED assay_json assay_verbatim(const char* text) {
+  assay_json value = {text};
+  return value;
+}
+
+ASSAY_SHARED assay_json assay_fault(const char* cause) {
+  if (!assay_self.fault) assay_self.fault = cause;
+  return assay_verbatim("null");
+}
+
+ASSAY_SHARED assay_json assay_boolean(int truth) {
+  return assay_verbatim(truth ? "true" : "false");
+}
+
+ASSAY_SHARED assay_json assay_signed(long long number) {
+  assay_text text = {0, 0, 0};
+  assay_append_number(&text, "", number);
+  return assay_verbatim(text.data);
+}
+
+ASSAY_SHARED assay_json assay_unsigned(unsigned long long number) {
+  return number >> 63 ? assay_fault("an integer does not fit in 64 signed bits")
+                      : assay_signed((long long)number);
+}
+
+ASSAY_SHARED assay_json assay_floating(long double number) {
+  (void)number;
+  return assay_fault("a floating-point number cannot be logged; cast it to an integer");
+}
+
+/* The length of the UTF-8 sequence of two or more bytes at `bytes`, or 0. */
+ASSAY_SHARED assay_size assay_sequence_length(const unsigned char* bytes, assay_size left) {
+  assay_size length = *bytes > 0xf4 ? 0 : *bytes >= 0xf0 ? 4 : *bytes >= 0xe0 ? 3 : 2;
+  if (*bytes < 0xc2 || length > left) return 0;
+  for (assay_size i = 1; i < length; ++i)
+    if ((bytes[i] & 0xc0) != 0x80) return 0;
+  return length;
+}
+
+ASSAY_SHARED assay_json assay_characters(const char* characters, assay_size count) {
+  const unsigned char* bytes = (const unsigned char*)characters;
+  assay_text text = {0, 0, 0};
+  assay_append(&text, "\"");
+  for (assay_size i = 0, length; i < count; i += length) {
+    char escape[8];
+    length = bytes[i] < 0x80 ? 1 : assay_sequence_length(bytes + i, count - i);
+    if (!length) return assay_fault("a string is not UTF-8");
+    if (bytes[i] < ' ' || bytes[i] == '"' || bytes[i] == '\\') {
+      __builtin_snprintf(escape, sizeof escape, "\\u%04x", bytes[i]);
+      assay_append(&text, escape);
+    } else {
+      assay_append_bytes(&text, characters + i, length);
+    }
+  }
+  assay_append(&text, "\"");
+  return assay_verbatim(text.data);
+}
+
+ASSAY_SHARED assay_json assay_string(const char* text) {
+  return text ? assay_characters(text, __builtin_strlen(text)) : assay_verbatim("\"Nil\"");
+}
+
+ASSAY_SHARED assay_json assay_pointer(const volatile void* object) {
+  return assay_string(assay_name_of(object, "o"));
+}
+
+ASSAY_SHARED assay_json assay_same(assay_json value) { return value; }
+
+ASSAY_SHARED void assay_add_item(assay_text* items, assay_json item) {
+  if (items->size) assay_append(items, ",");
+  assay_append(items, item.text);
+}
+
+ASSAY_SHARED assay_json assay_enclose(const char* brackets, assay_text items) {
+  assay_text text = {0, 0, 0};
+  assay_append_bytes(&text, brackets, 1);
+  if (items.size) assay_append(&text, items.data);
+  assay_append(&text, brackets + 1);
+  return assay_verbatim(text.data);
+}
+
+/* Appends a key without its quotes; in a path, with the escapes of a JSON Pointer. */
+ASSAY_SHARED void assay_append_key(assay_text* text, assay_json key, int in_path) {
+  if (*key.text == '[' || *key.text == '{') assay_fault("a key must be an integer or a name");
+  for (const char* at = key.text; *at; ++at) {
+    if (in_path && (*at == '~' || *at == '/'))
+      assay_append(text, *at == '~' ? "~0" : "~1");
+    else if (*at != '"')
+      assay_append_bytes(text, at, 1);
+  }
+}
+
+ASSAY_SHARED void assay_add_field(assay_text* fields, assay_json key, assay_json value) {
+  assay_append(fields, fields->size ? ",\"" : "\"");
+  assay_append_key(fields, key, 0);
+  assay_append(fields, "\":");
+  assay_append(fields, value.text);
+}
+
+/* An object from `count` keys and values in turn. */
+ASSAY_SHARED assay_json assay_object(const assay_json* parts, assay_size count) {
+  assay_text fields = {0, 0, 0};
+  if (count % 2) return assay_fault("assay_record takes keys and values in turn");
+  for (assay_size i = 0; i < count; i += 2) assay_add_field(&fields, parts[i], parts[i + 1]);
+  return assay_enclose("{}", fields);
+}
+
+ASSAY_SHARED assay_json assay_sequence(const assay_json* parts, assay_size count) {
+  assay_text items = {0, 0, 0};
+  for (assay_size i = 0; i < count; ++i) assay_add_item(&items, parts[i]);
+  return assay_enclose("[]", items);
+}
+
+#define assay_bool(...) assay_boolean((__VA_ARGS__) ? 1 : 0)
+#define assay_has(...) assay_record("$has", (__VA_ARGS__))
+#define assay_added(...) assay_record("$added", (__VA_ARGS__))
+#define assay_removed(...) assay_record("$removed", (__VA_ARGS__))
+/* An array of `item` for each round of a loop: assay_collect(n->id, for (n = a; n; n = n->next)) */
+#define assay_collect(item, ...)                                  \
+  (__extension__({                                                \
+    assay_text assay_items = {0, 0, 0};                           \
+    __VA_ARGS__ assay_add_item(&assay_items, assay_encode(item)); \
+    assay_enclose("[]", assay_items);                             \
+  }))
+#define assay_array(items, count) \
+  assay_collect((items)[assay_i], for (long assay_i = 0; assay_i < (long)(count); ++assay_i))
+
+#endif
