@@ -78,12 +78,16 @@ std::size_t head_start(const Tokens& tokens, std::size_t index) {
 bool opens_block(const Tokens& tokens, std::size_t open) {
   if (!tokens[open].is("{") || tokens[open - 1].among("= , return")) return false;
   if (tokens[open - 1].is("(")) return tokens[tokens.partner(open) - 1].is(";");
+  const Span inside{open + 1, tokens.partner(open) - 1};
+  const bool after_name = tokens[open - 1].kind == Token::Kind::Word || tokens[open - 1].is(">");
+  if (after_name && inside.first <= inside.last && !tokens.contains(inside, ";")) return false;
   bool declares_scope = false;
   for (std::size_t index = head_start(tokens, open); index < open; index = tokens.skip(index)) {
     const Token& token = tokens[index];
     if (token.among("class struct union enum namespace extern")) declares_scope = true;
     const bool attribute = is_macro_name(tokens[index - 1]) || tokens[index - 1].is("alignas");
-    const bool parameters = token.is("(") && (!attribute || tokens.skip(index) == open);
+    const bool parameters = token.is("(") && (!attribute || tokens.skip(index) == open) &&
+                            !tokens[tokens.skip(index)].among("> >> , ::");
     if (token.is("namespace")) return false;
     if (parameters) declares_scope = false;
   }
@@ -131,7 +135,7 @@ bool ends_head(const Tokens& tokens, std::size_t close) {
   const std::size_t name = tokens.partner(close) - 1;
   if (tokens[name].among("if while for switch constexpr")) return true;
   return tokens[name].kind == Token::Kind::Word &&
-         !tokens[name].among("return else do throw co_return co_await delete new") &&
+         !tokens[name].among("return else do throw co_return co_await delete new catch __catch") &&
          tokens[name - 1].among("; { } ) : else do") &&
          tokens[close + 1].kind != Token::Kind::None &&
          (tokens[close + 1].kind == Token::Kind::Word || tokens[close + 1].among("{ ++ --") ||
@@ -145,7 +149,7 @@ std::size_t simple_end(const Tokens& tokens, std::size_t first) {
       !tokens[first].among("return throw co_return co_yield struct union enum class") &&
       (block > first + 1 || is_macro_name(tokens[first]))) {
     std::size_t last = tokens.partner(block);
-    while (tokens[last + 1].is("__catch")) last = tokens.partner(tokens.skip(last + 2));
+    while (tokens[last + 1].among("catch __catch")) last = tokens.partner(tokens.skip(last + 2));
     return last;
   }
   std::size_t index = first;
@@ -164,7 +168,6 @@ std::size_t body_start(const Tokens& tokens, std::size_t keyword) {
   return tokens[head].is("(") ? tokens.skip(head) : head;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 std::size_t statement_end(const Tokens& tokens, std::size_t first, int depth) {
   if (depth > max_nesting) {
     throw Refusal("it nests more than " + std::to_string(max_nesting) + " statements");
@@ -206,12 +209,13 @@ bool ends_do_loop(const Tokens& tokens, std::size_t index) {
 bool starts_statement(const Tokens& tokens, std::size_t first) {
   const std::size_t start = labels_start(tokens, first);
   const Token& previous = tokens[start - 1];
-  if (tokens[first].kind == Token::Kind::Symbol && !tokens[first].among("{ ( [ * ++ -- :: ; !")) {
+  if (tokens[first].kind == Token::Kind::Symbol && !tokens[first].among("{ ( [ * ++ -- :: !")) {
     return false;
   }
+  if (previous.is(")") && tokens[tokens.partner(start - 1) - 1].is("switch")) return false;
   if (previous.is("}")) {
     const std::size_t open = tokens.partner(start - 1);
-    const bool ends_value = tokens[first].among("; ( [") && !tokens[first].starts_line;
+    const bool ends_value = tokens[first].among("( [") && !tokens[first].starts_line;
     return opens_block(tokens, open) && !ends_value;
   }
   const bool after_bare_macro = is_macro_name(previous) && previous.starts_line &&
@@ -324,12 +328,12 @@ bool is_local(const Tokens& tokens, std::size_t index) {
     if (opens_block(tokens, *open)) body = *open;
   }
   for (std::size_t at = head_start(tokens, body); at < index; ++at) {
+    if (!tokens[at].is(tokens[index].text) || !tokens[at + 1].among("= ; , ) ( { :")) continue;
     const Token& type = tokens[at - 1];
-    const bool after_type = type.among("> >> * & &&") ||
+    const bool after_type = (type.among("> >>") && !tokens.spaced(at - 1)) ||
                             (type.kind == Token::Kind::Word && !type.among("return else do"));
-    if (tokens[at].is(tokens[index].text) && after_type && tokens[at + 1].among("= ; , ) ( { :") &&
-        !(type.among("&& >") && tokens.spaced(at - 1) && tokens.spaced(at))) {
-      return true;
+    if (after_type) {
+      return tokens.one_line({head_start(tokens, at), at - 1}).find("atomic") == std::string::npos;
     }
   }
   return false;

@@ -18,7 +18,8 @@ void check_expression(const Tokens& tokens, Span span);
 /// True if the code around the expression surely wants its value, and no reference to it.
 bool is_only_read(const Tokens& tokens, Span span);
 
-/// True if the function around the word at `index` seems to declare it.
+/// True if the function around the word at `index` seems to declare it, and not as a pointer, a
+/// reference or an atomic.
 bool is_local(const Tokens& tokens, std::size_t index);
 
 }  // namespace assay::probes::c

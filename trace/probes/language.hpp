@@ -13,7 +13,7 @@ namespace assay::probes {
 struct Place {
   Span span;
   Site::Kind kind = Site::Kind::Statement;
-  friend auto operator<=>(const Place&, const Place&) = default;
+  friend auto operator<=>(const Place&, const Place&) = default;  // NOLINT(*-use-nullptr)
 };
 
 /// What happens at a pause point: a random delay, a wait for a turn of one of `actions`, or both.

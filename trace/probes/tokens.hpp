@@ -40,7 +40,7 @@ struct Token {
 /// The tokens from `first` to `last`, both included.
 struct Span {
   std::size_t first = 0, last = 0;
-  friend auto operator<=>(const Span&, const Span&) = default;
+  friend auto operator<=>(const Span&, const Span&) = default;  // NOLINT(*-use-nullptr)
 };
 
 /// The tokens of a text, which must outlive them.

@@ -114,7 +114,7 @@ void Bench::probe(const std::string& file, const std::vector<Draft>& drafts, Mod
 std::string Bench::run(const std::string& command) const {
   write("command", "export CPATH=. PYTHONPATH=. ASSAY_TRACE=trace\n" + command);
   const std::string shell = "cd '" + folder_.string() + "' && timeout 300 sh command >output 2>&1";
-  const bool succeeded = std::system(shell.c_str()) == 0;  // NOLINT(cert-env33-c)
+  const bool succeeded = std::system(shell.c_str()) == 0;
   return read("output") + (succeeded ? "" : "failed");
 }
 

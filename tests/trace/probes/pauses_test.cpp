@@ -14,7 +14,6 @@ struct Counter {
   std::string file, read, lock, write, build, start;
 };
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 void PrintTo(const Counter& counter, std::ostream* out) { *out << counter.file; }
 
 class ForcedOrder : public testing::TestWithParam<Counter> {

@@ -79,6 +79,13 @@ TEST(Rewriting, KeepsPythonLinesForSimpleStatements) {
   EXPECT_THAT(text, testing::EndsWith(".end()\ny = 2\n"));
 }
 
+TEST(Rewriting, ReturnOfSharedStateIsLoggedAfterItsRead) {
+  EXPECT_THAT(in_c("T x; return x;", statement("return")), HasSubstr("} return x;"));
+  for (const std::string start : {"g(&x);", "if (a > x) {}", "static std::atomic<int> x;"}) {
+    EXPECT_THAT(in_c(start + "return x;", statement("return")), HasSubstr("ASSAY_AROUND")) << start;
+  }
+}
+
 TEST(Rewriting, PausesHoldNoneOfTheObservations) {
   const Draft site = statement("x = 1").when("aaa").arg("a", "bbb").pre("{ccc}", "ddd");
   for (const char* observation : {"aaa", "bbb", "ccc", "ddd"}) {
@@ -103,6 +110,10 @@ TEST(SiteError, RefusesWhatIsNoStatement) {
   EXPECT_THAT(in_c("y = a ? b : g();", statement("g()")), HasSubstr("no statement starts there"));
   EXPECT_THAT(in_c("for (;a;) {}", statement("a")), HasSubstr("not a statement of a function"));
   EXPECT_THAT(in_c("struct s { int a; };", statement("int a")), HasSubstr("not a statement"));
+  EXPECT_THAT(in_c("struct S<R(A)> { int a; };", statement("int a")), HasSubstr("not a statement"));
+  EXPECT_THAT(in_c("switch (a) { x; }", statement("{ x")), HasSubstr("no statement starts there"));
+  EXPECT_THAT(in_c("T t{{a}};", statement("{a}")), HasSubstr("not a statement"));
+  EXPECT_THAT(in_c("do {} while (a);", statement(";")), HasSubstr("no statement starts there"));
   EXPECT_THAT(in_c("do {} while (a);", statement("while")), HasSubstr("continues an earlier"));
   EXPECT_THAT(in_c("a; b;", statement("a; b;")), HasSubstr("more than one statement"));
   EXPECT_THAT(in_c("a++; a++;", statement("a++")), HasSubstr("more than once"));

@@ -14,7 +14,16 @@ import re
 import sys
 import time
 import weakref
-from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
+from collections.abc import (
+    Callable,
+    ItemsView,
+    Iterator,
+    KeysView,
+    Mapping,
+    Sequence,
+    Set,
+    ValuesView,
+)
 from enum import Enum
 from typing import Any
 
@@ -279,7 +288,7 @@ def _encode(value: Any, depth: int = 0) -> object:
         return name_of(value)
     if isinstance(value, Mapping):
         return {_key(key): _encode(item, depth + 1) for key, item in list(value.items())}
-    if isinstance(value, (Sequence, MappingView)):
+    if isinstance(value, (Sequence, ValuesView, KeysView, ItemsView)):
         return [_encode(item, depth + 1) for item in list(value)]
     if isinstance(value, Set):
         return sorted((_encode(item, depth + 1) for item in list(value)), key=json.dumps)
@@ -344,8 +353,8 @@ class Probe:
     def write_events(self, value: object) -> None:
         if self.suspends:
             self.start = _clock.now()
-        for site, (pre, fault) in zip(self.sites, self.pres):
-            action, place, when, args, _pre, post = site
+        for index, (pre, fault) in enumerate(self.pres):
+            action, place, when, args, _pre, post = self.sites[index]
             try:
                 if when and not when(_module, value):
                     continue

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import collections
 import enum
-import sys
+import os
 
 
 class State(enum.Enum):
@@ -20,8 +20,8 @@ class Shelf:
 
     def fill(self, items):
         for item in items:
-            if item == 1: continue  # fmt: skip
-            if item == 2: self.__slots.append(item); item = 0  # fmt: skip
+            if item == 1: continue  # noqa: E701  # fmt: skip
+            if item == 2: self.__slots.append(item); item = 0  # noqa: E701, E702  # fmt: skip
             elif item == 3:
                 raise ValueError(item)
         total = sum(
@@ -29,7 +29,7 @@ class Shelf:
         )
         while self.__slots.pop() != 7:
             pass
-        with open(__file__):
+        with open(os.devnull):
             total += 1
         return
 
@@ -38,7 +38,6 @@ class Shelf:
 
 
 shelf = Shelf()
-line = sys._getframe().f_lineno
 shelf.fill([1, 2])
 for attempt in (lambda: shelf.fill([3]), shelf.fail):
     try:
