@@ -1,0 +1,63 @@
+"""Fixtures for tests of the whole command line. ASSAY names the program; by default build/assay."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(scope="session")
+def program():
+    path = Path(os.environ.get("ASSAY", ROOT / "build" / "assay")).resolve()
+    assert path.is_file(), f"no program at {path}; build it, or set ASSAY"
+    return path
+
+
+@pytest.fixture
+def assay(program, tmp_path):
+    """Runs the program, in tmp_path unless `cwd` is given. `env` adds to the environment."""
+
+    def run(*words, cwd=tmp_path, env=None, stdin="", timeout=300):
+        done = subprocess.run(
+            [program, *map(str, words)],
+            cwd=cwd,
+            env=os.environ | (env or {}),
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+            check=False,
+        )
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    return run
+
+
+@pytest.fixture
+def model(tmp_path):
+    """Writes NAME.tla around `body`, and NAME.cfg unless `config` is None, into tmp_path."""
+
+    def write(body, config="INIT Init NEXT Next", name="Spec"):
+        spec = tmp_path / f"{name}.tla"
+        spec.write_text(f"---- MODULE {name} ----\n{body}\n====\n")
+        if config is not None:
+            spec.with_suffix(".cfg").write_text(config)
+        return spec
+
+    return write
