@@ -27,7 +27,18 @@ struct TraceError : std::runtime_error {
 /// An observed value, or a pattern that values may match. It gets its meaning from the kind of the
 /// model's value: an array is a set or a sequence, an object a record or a function.
 struct Pattern {
-  enum class Kind : std::uint8_t { Boolean, Integer, String, Array, Object, Has, Added, Removed };
+  /// `All` is an object with several of `$has`, `$added` and `$removed`, which are its items.
+  enum class Kind : std::uint8_t {
+    Boolean,
+    Integer,
+    String,
+    Array,
+    Object,
+    Has,
+    Added,
+    Removed,
+    All
+  };
 
   Kind kind = Kind::Boolean;
   std::int64_t number = 0;  ///< An integer; 0 or 1 for a boolean.
@@ -39,8 +50,14 @@ struct Pattern {
   bool operator==(const Pattern&) const = default;
 };
 
-/// `pattern` as JSON.
-std::string to_string(const Pattern& pattern);
+/// `pattern` as JSON. Text past `limit` bytes is cut and ends in `...`.
+std::string to_string(const Pattern& pattern, std::size_t limit = std::string::npos);
+
+/// Whether `pattern` has an `$added` or a `$removed` in it.
+bool speaks_of_change(const Pattern& pattern);
+
+/// The JSON value `text`. Throws `std::invalid_argument`.
+Pattern parse_pattern(std::string_view text);
 
 /// What was seen at a parameter's name, or at a path such as `term/s1`.
 struct Observation {
@@ -69,6 +86,9 @@ struct Trace {
   Header header;
   std::vector<Event> events;  ///< In the file's order.
 };
+
+/// `Action(name = value)` with the arguments that the line gives, or `the state`.
+std::string describe(const Event& event);
 
 /// Throws `TraceError`.
 Trace parse_trace(std::string file, std::string_view text);

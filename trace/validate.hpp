@@ -43,7 +43,7 @@ struct Validation {
   /// The line that nothing explains, that breaks the property, or that is in error; or else 0.
   int line = 0;
   std::string message;
-  std::string violated;  ///< For `Invariant`: the first property that an explanation breaks.
+  std::string violated;  ///< For `Invariant`: a broken property; if possible, one that all break.
   /// For `Accepted` and `Invariant`: distinct states in which explanations end, those that break a
   /// property included. `ends_complete` says that there are no others; see `all_ends`.
   std::vector<checker::State> ends;
@@ -60,6 +60,7 @@ Validation validate(const checker::Model& model, const Trace& trace,
                     const ValidateOptions& options = {});
 
 /// Loads `spec` with the `constants` and `init` of the trace's header in place of the config's.
+/// SYMMETRY, VIEW and constraints, which replay ignores, are left out.
 /// Throws `TraceError` and `checker::ModelError`.
 checker::Model load_model(const std::filesystem::path& spec, checker::Config config,
                           const Trace& trace, const checker::LoadOptions& options = {});

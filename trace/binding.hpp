@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/evaluator.hpp"
+#include "trace/format.hpp"
+
+namespace assay::trace {
+
+/// A path, resolved: a variable, or an operator with its arguments, and then keys.
+struct Place {
+  std::size_t variable = 0;
+  std::optional<checker::Operator> op;
+  std::vector<checker::Value> arguments;
+  std::vector<std::string> keys;
+
+  /// The value there in `state`, or no value. If the operator cannot be evaluated, `why` gets the
+  /// reason.
+  checker::Value read(checker::Evaluator& evaluator, checker::StateView state,
+                      std::string* why = nullptr) const;
+};
+
+/// Throws `std::invalid_argument`.
+Place find_place(const checker::Model& model, const std::string& path);
+
+struct Comparison {
+  const Observation* seen;
+  const Place* place;
+  bool reads_before;  ///< Its pattern speaks of a change.
+};
+
+/// An event whose names have been found in the model.
+struct BoundEvent {
+  const Event* event = nullptr;
+  /// For each of `Model::actions()` that the event may name, the parameter of each of its `args`.
+  std::map<std::size_t, std::vector<std::size_t>> actions;
+  std::vector<Comparison> pre, post;
+
+  /// Whether entry number `entry` of `path` is the event's action, with its arguments.
+  [[nodiscard]] bool names(const checker::ActionPath& path, std::size_t entry) const;
+  /// The first such entry.
+  [[nodiscard]] std::optional<std::size_t> entry_in(const checker::ActionPath& path) const;
+};
+
+/// Whether each of `comparisons` fits `state`, which was reached from `before`.
+bool all_fit(const std::vector<Comparison>& comparisons, checker::Evaluator& evaluator,
+             checker::StateView state, checker::StateView before);
+
+struct SilentAction {
+  std::vector<std::size_t> actions;
+  int budget = 0;
+};
+
+/// A trace whose names have all been found in a model. Both must outlive it.
+class BoundTrace {
+ public:
+  /// Throws `TraceError` for the first name that the model lacks.
+  BoundTrace(const checker::Model& model, const Trace& trace);
+  BoundTrace(const BoundTrace&) = delete;
+  BoundTrace& operator=(const BoundTrace&) = delete;
+
+  std::vector<BoundEvent> events;
+  std::vector<SilentAction> silent;
+
+ private:
+  std::vector<Comparison> bind(const checker::Model& model, const std::vector<Observation>& seen);
+
+  std::map<std::string, Place> places_;
+};
+
+/// `a, b, c`, cut short if there are very many.
+std::string listed(const std::vector<std::string>& names);
+
+}  // namespace assay::trace
