@@ -42,8 +42,8 @@ class ValueStore {
   /// order does not depend on which thread made them first.
   void seal();
 
-  /// Sets the group of permutations under which `image_hash` answers: each a function from model
-  /// values to model values. Call it once, before the store is shared.
+  /// Sets the group of permutations under which `image_hash` answers: each is the sequence of the
+  /// images of the model values in the first. Call it once, before the store is shared.
   void set_symmetry(std::span<const Value> group);
   /// The size of that group, or 0.
   [[nodiscard]] std::size_t symmetry_size() const;

@@ -1,0 +1,105 @@
+#include "checker/eval/context.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+
+#include "checker/eval/program.hpp"
+
+namespace assay::checker {
+namespace {
+
+constexpr std::size_t kCallersShown = 10;
+
+/// The address below which this thread's evaluation is too deep. It leaves room to compare, print
+/// and intern values, and is at most 7 MB down, so that recursion is as limited on every thread.
+const void* find_stack_limit() {
+  constexpr std::size_t kReserve = std::size_t{768} << 10U;
+  constexpr std::size_t kMost = std::size_t{7} << 20U;
+  pthread_attr_t attributes;
+  void* lowest = nullptr;
+  std::size_t size = 0;
+  pthread_getattr_np(pthread_self(), &attributes);
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  return static_cast<const char*>(lowest) + std::max(kReserve, size - std::min(size, kMost));
+}
+
+}  // namespace
+
+void EvalError::passed(const Definition& definition, const Span& call) {
+  if (callers.size() < kCallersShown) {
+    callers.push_back({&definition, call});
+  } else {
+    ++further_callers;
+  }
+}
+
+ModelError EvalError::worded() const {
+  std::string message = describe(span, cause);
+  for (const Caller& caller : callers) {
+    message += "\n  in " + caller.definition->name;
+    if (caller.call.source != nullptr) {
+      message += ", used at " + caller.call.place();
+    }
+  }
+  if (further_callers != 0) {
+    message += "\n  and in " + std::to_string(further_callers) + " more operators";
+  }
+  return {fault, message};
+}
+
+Context::Context(Program& program)
+    : heap(program.store),
+      program(program),
+      variables(program.outline.variables.size()),
+      random(program.options.seed),
+      own_draft(variables),
+      no_state(variables + 1) {
+  draft = &own_draft;
+}
+
+void Context::begin(const Value* state) {
+  static thread_local const void* const kStackLimit = find_stack_limit();
+  stack_limit = kStackLimit;
+  draft = &own_draft;
+  initial = primed = read_next = impure = in_conjunction = false;
+  undo(0);
+  now = state != nullptr ? state : no_state.data();
+  next = own_draft.row.data();
+  epoch = ++clock;
+  next_epoch = ++clock;
+  reads = 0;
+  conjuncts_held = 0;
+  path.clear();
+  heap.clear();
+}
+
+void Context::begin(const Value* state, const Value* successor) {
+  begin(state);
+  next = successor != nullptr ? successor : no_state.data();
+}
+
+void Context::begin_initial() {
+  begin(own_draft.row.data(), nullptr);
+  initial = true;
+}
+
+std::uint64_t Context::draw(std::uint64_t bound) {
+  impure = true;
+  random += 0x9e3779b97f4a7c15ULL;
+  return scramble(random) % bound;
+}
+
+void Context::pause(const Span& span) {
+  constexpr std::uint32_t kInterval = 1U << 16U;
+  countdown = kInterval;
+  if (__builtin_frame_address(0) < stack_limit) {
+    throw EvalError(span, "evaluation nests too deep; does a recursion never end?");
+  }
+  if (poll) {
+    poll();
+  }
+}
+
+}  // namespace assay::checker

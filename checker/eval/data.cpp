@@ -1,0 +1,191 @@
+// Sets, tuples and records written out, application and EXCEPT.
+
+#include <algorithm>
+
+#include "checker/eval/nodes.hpp"
+
+namespace assay::checker {
+namespace {
+
+Object* evaluate_all(Context& context, Frame frame, const Nodes& nodes, Kind kind,
+                     Value domain = {}) {
+  Object* object = context.heap.make(kind, nodes.size(), domain);
+  Value* out = object->items();
+  for (const Node* node : nodes) {
+    *out++ = node->value(context, frame);
+  }
+  return object;
+}
+
+class SetLiteral final : public Node {
+ public:
+  explicit SetLiteral(Nodes elements) : elements_(std::move(elements)) {}
+
+  bool union_contains(Context& context, Frame frame, Value element) const override {
+    return std::any_of(elements_.begin(), elements_.end(),
+                       [&](const Node* set) { return set->contains(context, frame, element); });
+  }
+
+ protected:
+  Value eval(Context& context, Frame frame) const override {
+    return located([&] { return finish_set(evaluate_all(context, frame, elements_, Kind::Set)); });
+  }
+
+ private:
+  Nodes elements_;
+};
+
+class Record final : public Node {
+ public:
+  Record(Value fields, Nodes values) : fields_(fields), values_(std::move(values)) {}
+
+  bool keep(Context& context, Frame frame) const override {
+    if (fields_) {
+      return Node::keep(context, frame);
+    }
+    return std::all_of(values_.begin(), values_.end(),
+                       [&](const Node* part) { return part->keep(context, frame); });
+  }
+
+  bool list_variables(std::vector<std::uint32_t>& variables) const override {
+    return !fields_ && std::all_of(values_.begin(), values_.end(), [&](const Node* part) {
+      return part->list_variables(variables);
+    });
+  }
+
+ protected:
+  Value eval(Context& context, Frame frame) const override {
+    return located([&] {
+      return Value::temporary(evaluate_all(context, frame, values_, Kind::Function, fields_));
+    });
+  }
+
+ private:
+  Value fields_;
+  Nodes values_;
+};
+
+class Product final : public Node {
+ public:
+  Product(Value fields, Nodes sets) : fields_(fields), sets_(std::move(sets)) { is_lazy = true; }
+
+  bool contains(Context& context, Frame frame, Value element) const override {
+    if (!may_be_member(element, Kind::Function) || element.size() != sets_.size() ||
+        !(fields_ ? has_domain(element, fields_) : element.is_sequence())) {
+      return false;
+    }
+    return std::equal(sets_.begin(), sets_.end(), element.values().begin(),
+                      [&](const Node* set, Value part) { return set->contains(context, frame, part); });
+  }
+
+ protected:
+  Value eval(Context& context, Frame frame) const override {
+    return located([&] {
+      return product(context.heap,
+                     Value::temporary(evaluate_all(context, frame, sets_, Kind::Function, fields_)));
+    });
+  }
+
+ private:
+  Value fields_;
+  Nodes sets_;
+};
+
+class Index final : public Node {
+ public:
+  Index(const Node* function, const Node* key) : function_(function), key_(key) {}
+
+ protected:
+  Value eval(Context& context, Frame frame) const override {
+    return located([&] {
+      if (function_->is_lazy || (function_->place == Place::Lazy && is_pending(context, frame))) {
+        return function_->apply(context, frame, key_->value(context, frame));
+      }
+      const Value function = function_->value(context, frame);
+      return checker::apply(function, key_->value(context, frame));
+    });
+  }
+
+ private:
+  bool is_pending(const Context& context, Frame frame) const {
+    const Slot& slot = frame[function_->index];
+    return slot.code != nullptr && slot.stamp != context.epoch;
+  }
+
+  const Node* function_;
+  const Node* key_;
+};
+
+class Except final : public Node {
+ public:
+  Except(const Node* function, std::vector<Update> updates)
+      : function_(function), updates_(std::move(updates)) {
+    is_lazy = function->is_lazy;
+  }
+
+  Value apply(Context& context, Frame frame, Value key) const override {
+    Value result = function_->apply(context, frame, key);
+    for (const Update& update : updates_) {
+      if (equal(key, update.path[0]->value(context, frame))) {
+        result = updated(context, frame, update, 1, result);
+      }
+    }
+    return result;
+  }
+
+  bool in_domain(Context& context, Frame frame, Value key) const override {
+    return function_->in_domain(context, frame, key);
+  }
+
+ protected:
+  Value eval(Context& context, Frame frame) const override {
+    return located([&] {
+      Value result = function_->value(context, frame);
+      for (const Update& update : updates_) {
+        result = updated(context, frame, update, 0, result);
+      }
+      return result;
+    });
+  }
+
+ private:
+  /// `old`, which the first `step` keys of the update's path lead to, after the update.
+  static Value updated(Context& context, Frame frame, const Update& update, std::size_t step,
+                       Value old) {
+    if (step == update.path.size()) {
+      frame[update.slot].value = old;
+      return update.value->value(context, frame);
+    }
+    const std::size_t at = key_index(old, update.path[step]->value(context, frame));
+    if (at == kAbsent) {
+      return old;
+    }
+    return with_value(context.heap, old, at,
+                      updated(context, frame, update, step + 1, old.values()[at]));
+  }
+
+  const Node* function_;
+  std::vector<Update> updates_;
+};
+
+}  // namespace
+
+NodePtr make_set_literal(Nodes elements) { return std::make_unique<SetLiteral>(std::move(elements)); }
+
+NodePtr make_record(Value fields, Nodes values) {
+  return std::make_unique<Record>(fields, std::move(values));
+}
+
+NodePtr make_product(Value fields, Nodes sets) {
+  return std::make_unique<Product>(fields, std::move(sets));
+}
+
+NodePtr make_index(const Node* function, const Node* key) {
+  return std::make_unique<Index>(function, key);
+}
+
+NodePtr make_except(const Node* function, std::vector<Update> updates) {
+  return std::make_unique<Except>(function, std::move(updates));
+}
+
+}  // namespace assay::checker

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <utility>
+
+#include "checker/eval/node.hpp"
+
+namespace assay::checker {
+
+/// Gives a variable another value until the end of the scope.
+template <class Type>
+class Scoped {
+ public:
+  Scoped(Type& variable, Type value)
+      : variable_(variable), old_(std::exchange(variable, value)) {}
+  Scoped(const Scoped&) = delete;
+  Scoped& operator=(const Scoped&) = delete;
+  ~Scoped() { variable_ = old_; }
+
+ private:
+  Type& variable_;
+  Type old_;
+};
+
+/// Runs `operation` with unprimed variables reading the next state. `at` is blamed if they
+/// already do.
+template <class Operation>
+auto in_next_state(Context& context, const Node& at, Operation operation) {
+  if (context.primed) {
+    at.fail("this is primed twice");
+  }
+  const Scoped primed(context.primed, true);
+  const Scoped now(context.now, context.next);
+  const Scoped epoch(context.epoch, ++context.clock);
+  context.read_next = false;
+  const auto result = operation();
+  context.read_next = true;
+  return result;
+}
+
+/// `node' = node`
+inline bool is_unchanged(Context& context, Frame frame, const Node& node) {
+  const Value before = node.value(context, frame);
+  const Value after = in_next_state(context, node, [&] { return node.value(context, frame); });
+  return node.located([&] { return equal(before, after); });
+}
+
+/// `UNCHANGED` of one variable while generating.
+inline bool keep_variable(Context& context, std::uint32_t variable) {
+  const Value filled = context.draft->row[variable];
+  if (!filled) {
+    context.fill(variable, context.now[variable], true);
+    return true;
+  }
+  if (context.draft->copied[variable] != 0) {
+    return true;
+  }
+  context.reads |= variable_bit(variable);
+  return equal(filled, context.now[variable]);
+}
+
+}  // namespace assay::checker

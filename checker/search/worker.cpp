@@ -1,0 +1,157 @@
+#include "checker/search/worker.hpp"
+
+#include <map>
+
+namespace assay::checker {
+
+Finding Finding::of(const EvalError& error) { return of(error.worded()); }
+
+Finding Finding::of(const ModelError& error) {
+  return {error.fault == Fault::Assertion ? Verdict::Assert : Verdict::Error, {}, error.what(),
+          error.fault};
+}
+
+Finding Finding::of(Verdict verdict, const Predicate& predicate) {
+  std::string what = "the invariant " + predicate.name + " is violated";
+  if (verdict == Verdict::Action) {
+    what = "the action property " + predicate.name + " is violated";
+  } else if (verdict == Verdict::Temporal) {
+    what = "the property " + predicate.name + " is violated by an initial state";
+  } else if (verdict == Verdict::Deadlock) {
+    what = "the goal " + predicate.name + " is false, and only the environment can change the state";
+  }
+  return {verdict, predicate.name, predicate.span.place() + ": " + what};
+}
+
+Finding Finding::deadlock() {
+  return {Verdict::Deadlock, {}, "deadlock: no step is possible from the last state"};
+}
+
+void Tally::add(const Tally& other) {
+  generated += other.generated;
+  pruned_by_constraints += other.pruned_by_constraints;
+  pruned_by_budgets += other.pruned_by_budgets;
+  actions.resize(std::max(actions.size(), other.actions.size()));
+  for (std::size_t i = 0; i < other.actions.size(); ++i) {
+    actions[i] += other.actions[i];
+  }
+}
+
+void Tally::count_actions(Move move) {
+  for (const std::uint64_t action : move.actions()) {
+    actions.resize(std::max<std::size_t>(actions.size(), action + 1));
+    ++actions[action];
+  }
+}
+
+Worker::Worker(const Plan& plan)
+    : plan(plan),
+      context(plan.program),
+      steps(plan, context),
+      fingerprints(plan, context),
+      constraints(context, plan.program.constraints, plan.options.memo, plan.memo_bytes / 4),
+      action_constraints(context, plan.program.action_constraints, plan.options.memo,
+                         plan.memo_bytes / 4),
+      invariants(context, plan.program.invariants, plan.options.memo, plan.memo_bytes / 4),
+      initial_properties(context, plan.program.initial_properties, Memo::Off, 0),
+      action_properties(context, plan.program.action_properties, plan.options.memo,
+                        plan.memo_bytes / 4), next(plan.width + 1) {
+  context.poll = [&plan] { plan.check_limits(); };
+}
+
+bool Worker::in_bounds(const Value* row, const Value* next) {
+  return constraints.first_false({next}) == nullptr &&
+         action_constraints.first_false({row, next}) == nullptr;
+}
+
+void Worker::report(const Predicate& first, Checks& checks, Verdict verdict, const Rows& rows,
+                    std::vector<Finding>& findings) const {
+  for (const Predicate* broken = &first; broken != nullptr;
+       broken = plan.options.keep_going ? checks.first_false(rows, broken) : nullptr) {
+    findings.push_back(Finding::of(verdict, *broken));
+  }
+}
+
+void Worker::check_progress(const Value* row, std::vector<Finding>& findings) {
+  for (const Plan::Target& goal : plan.goals) {
+    if (std::none_of(moves.begin(), moves.end(), [&](Move move) {
+          return !move.passes_through(goal.is_environment) && move.changes(row);
+        })) {
+      context.begin(row, nullptr);
+      if (!holds(context, *goal.predicate.definition)) {
+        findings.push_back(Finding::of(Verdict::Deadlock, goal.predicate));
+      }
+    }
+  }
+  if (moves.empty() && plan.check_deadlock) {
+    findings.push_back(Finding::deadlock());
+  }
+}
+
+void Worker::each_initial_row(const std::function<bool(const Value*)>& visit) const {
+  Context own(plan.program);
+  own.poll = context.poll;
+  own.begin_initial();
+  State row(plan.width + 1, Value::small(0));
+  generate_states(own, *plan.program.init, [&] {
+    std::copy(own.draft->row.begin(), own.draft->row.end(), row.begin());
+    return visit(row.data());
+  });
+}
+
+std::size_t Worker::bytes() const {
+  return steps.bytes() + constraints.bytes() + action_constraints.bytes() + invariants.bytes() +
+         action_properties.bytes();
+}
+
+bool Outcome::is_news(const Finding& finding) const {
+  const auto is_same = [&](const auto& known) {
+    return known.verdict == finding.verdict && known.violated == finding.violated;
+  };
+  return !is_same(result_) && std::none_of(result_.further.begin(), result_.further.end(), is_same);
+}
+
+bool Outcome::add(const Finding& finding, const std::vector<State>& rows) {
+  const bool is_error = finding.verdict == Verdict::Error || finding.verdict == Verdict::Assert;
+  Counterexample trace = label_rows(plan_.model, rows, plan_.budgets);
+  if (result_.verdict == Verdict::Ok) {
+    result_.verdict = finding.verdict;
+    result_.violated = finding.violated;
+    result_.message = finding.message;
+    result_.fault = finding.fault;
+    result_.trace = std::move(trace);
+  } else if (is_error) {
+    result_.message += "\nThe search then ended at an error:\n" + finding.message;
+  } else if (is_news(finding)) {
+    result_.further.push_back({finding.verdict, finding.violated, std::move(trace)});
+  }
+  return is_error || !plan_.options.keep_going;
+}
+
+void Outcome::finish(const Tally& tally, std::span<const std::unique_ptr<Worker>> workers) {
+  result_.generated = tally.generated;
+  result_.pruned_by_constraints = tally.pruned_by_constraints;
+  result_.pruned_by_budgets = tally.pruned_by_budgets;
+  if (plan_.options.count_actions) {
+    result_.action_counts = tally.actions;
+    result_.action_counts.resize(plan_.model.actions().size());
+  }
+  if (result_.verdict != Verdict::Ok && !plan_.options.keep_going) {
+    return;
+  }
+  std::map<std::string, bool> fired;
+  for (const auto& worker : workers) {
+    for (std::size_t piece = 0; worker && piece < worker->steps.pieces(); ++piece) {
+      if (const Definition* label = worker->steps.label(piece)) {
+        fired[label->name] |= worker->steps.has_fired(piece);
+      }
+    }
+  }
+  for (const auto& [name, has_fired] : fired) {
+    if (!has_fired) {
+      result_.never_fired.push_back(name);
+    }
+  }
+}
+
+}  // namespace assay::checker

@@ -1,0 +1,121 @@
+// Names of subexpressions, such as `Op(a)!label(b)!2`.
+
+#include <cctype>
+
+#include "checker/semantics/compiler.hpp"
+
+namespace assay::checker {
+namespace {
+
+using ExprKind = ast::Kind;
+
+/// The way from `expr` down to the label `name`, which no other label encloses.
+bool find_label(const ast::Expr& expr, const std::string& name,
+                std::vector<const ast::Expr*>& way) {
+  way.push_back(&expr);
+  if (expr.kind == ExprKind::Label && expr.text == name) {
+    return true;
+  }
+  if (expr.kind != ExprKind::Label) {
+    for (const ast::Expr& part : expr.args) {
+      if (find_label(part, name, way)) {
+        return true;
+      }
+    }
+  }
+  way.pop_back();
+  return false;
+}
+
+std::vector<ast::Name> bound_names(const ast::Expr& expr) {
+  std::vector<ast::Name> names;
+  for (const ast::Binder& binder : expr.binders) {
+    names.insert(names.end(), binder.names.begin(), binder.names.end());
+  }
+  return names;
+}
+
+/// The parts of `expr` that a number selects among.
+std::vector<const ast::Expr*> operands_of(const ast::Expr& expr) {
+  std::vector<const ast::Expr*> operands;
+  for (const ast::Binder& binder : expr.binders) {
+    if (!binder.set.empty()) {
+      operands.push_back(binder.set.data());
+    }
+  }
+  if (expr.binders.empty()) {
+    for (const ast::Expr& part : expr.kind == ExprKind::Qualified ? expr.args.back().args : expr.args) {
+      operands.push_back(&part);
+    }
+  }
+  if (expr.kind == ExprKind::BoxAction || expr.kind == ExprKind::AngleAction) {
+    return operands;
+  }
+  if (expr.kind == ExprKind::WeakFair || expr.kind == ExprKind::StrongFair) {
+    std::swap(operands[0], operands[1]);
+  }
+  return operands;
+}
+
+const ast::Expr* numbered(const ast::Expr& expr, const std::string& selector) {
+  const auto operands = operands_of(expr);
+  std::size_t position = selector == "<<" ? 1 : operands.size();
+  if (std::isdigit(static_cast<unsigned char>(selector[0])) != 0) {
+    position = std::strtoul(selector.c_str(), nullptr, 10);
+  }
+  return position >= 1 && position <= operands.size() ? operands[position - 1] : nullptr;
+}
+
+}  // namespace
+
+Term Compiler::select(const Use& use, const Scope& scope, const Span& span) {
+  Term term;
+  const auto enter = [&](const std::vector<ast::Name>& names, Arguments arguments,
+                         const ast::Expr& body) {
+    if (names.size() != arguments.size()) {
+      throw SourceError(span, "expected " + count_of(names.size(), "argument") + " in this name");
+    }
+    ast::Expr& lasting = made_.emplace_back();
+    lasting.binders.push_back({names, false, {}});
+    term = {&body, substitute(term.scope, lasting.binders[0].names, arguments, scope)};
+  };
+  const auto enter_operator = [&](const Binding& op, Arguments arguments) {
+    if (op.parameters == nullptr) {
+      throw SourceError(span, std::string(op.name) + " has no subexpressions to select");
+    }
+    term.scope = op.term.scope;
+    enter(*op.parameters, arguments, *op.term.expr);
+  };
+  enter_operator(*use.binding, use.arguments);
+  for (const ast::Expr& selector : use.selectors) {
+    const std::string& text = selector.text;
+    std::vector<const ast::Expr*> way;
+    if (find_label(*term.expr, text, way)) {
+      for (const ast::Expr* outer : way) {
+        term.scope = declare_let(outer->units, term.scope, false);
+      }
+      enter(bound_names(*way.back()), selector.args, way.back()->args[0]);
+      continue;
+    }
+    while (term.expr->kind == ExprKind::Label) {
+      term.expr = term.expr->args.data();
+    }
+    const ast::Expr& expr = *term.expr;
+    term.scope = declare_let(expr.units, term.scope, false);
+    if (text.empty() && !expr.binders.empty()) {
+      enter(bound_names(expr), selector.args, expr.args[0]);
+    } else if (const Binding* op = expr.units.empty() ? nullptr : Names::find(term.scope, text)) {
+      enter_operator(*op, selector.args);
+    } else if (text != ":") {
+      const bool is_position = text == "<<" || text == ">>" ||
+                               (!text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) != 0);
+      term.expr = is_position ? numbered(expr, text) : nullptr;
+      if (term.expr == nullptr) {
+        throw SourceError(selector.span, "this selects no subexpression that can be evaluated");
+      }
+    }
+  }
+  return term;
+}
+
+}  // namespace assay::checker
