@@ -121,7 +121,7 @@ struct Object {
   std::uint64_t hash = 0;  ///< Only once interned.
   /// Its hash under each permutation of the model's symmetry; null if none of them moves it.
   mutable const std::uint64_t* images = nullptr;
-  Value domain;  ///< Of a function that is not a sequence. For a symbol, its rank as an integer.
+  Value domain{};  ///< Of a function that is not a sequence. For a symbol, its rank as an integer.
   std::uint32_t size = 0;
   Kind kind = Kind::Set;
   SetForm form = SetForm::None;
