@@ -6,5 +6,7 @@ assay_embed(assay_agent assay::agent config_files ${PROJECT_SOURCE_DIR}/configs 
 assay_embed(assay_agent assay::agent prompt_files ${PROJECT_SOURCE_DIR}/prompts *.md *.json)
 target_link_libraries(
   assay_agent
-  PUBLIC assay_workspace nlohmann_json::nlohmann_json
+  PUBLIC assay_trace assay_workspace nlohmann_json::nlohmann_json
   PRIVATE CURL::libcurl tomlplusplus::tomlplusplus)
+# The time goes to the checker and the sandbox, and this compiles in half the time unoptimised.
+target_compile_options(assay_agent PRIVATE -O0)

@@ -80,8 +80,14 @@ void print_json(const nlohmann::ordered_json& object);
 /// From now on Ctrl-C or SIGTERM sets the flag. A second one ends the program.
 const std::atomic<bool>& interruption();
 
+void declare_audit(Command& command);
+void declare_call(Command& command);
 void declare_check(Command& command);
+void declare_demo(Command& command);
 void declare_eval(Command& command);
+void declare_report(Command& command);
+void declare_task(Command& command);
 void declare_trace(Command& command);
+void declare_verify(Command& command);
 
 }  // namespace assay::cli

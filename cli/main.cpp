@@ -17,6 +17,12 @@ struct Subcommand {
 };
 
 const std::vector<Subcommand> kSubcommands{
+    {"audit", declare_audit, "Audit a repository for concurrency and protocol bugs"},
+    {"demo", declare_demo, "Audit a bundled example, from a recording"},
+    {"task", declare_task, "Print a run's current task and its tools"},
+    {"call", declare_call, "Make one tool call in a run"},
+    {"verify", declare_verify, "Run all of a run's evidence again"},
+    {"report", declare_report, "Print a run's report"},
     {"check", declare_check, "Search a TLA+ model for a violation"},
     {"trace", declare_trace, "Check that a model explains recorded traces"},
     {"eval", declare_eval, "Evaluate a TLA+ expression"},

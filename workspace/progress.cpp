@@ -8,13 +8,14 @@
 namespace assay::workspace {
 namespace {
 
-/// Escapes the C0 and C1 controls, with which text could command a terminal or forge a line.
-std::string visible(const std::string& text) {
+/// Escapes the C0 and C1 controls, with which text could command a terminal or forge a line, other
+/// than those in `kept`.
+std::string visible(const std::string& text, std::string_view kept = "") {
   std::string shown;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);
     const bool is_c1 = byte == 0xc2 && static_cast<unsigned char>(text[i + 1]) < 0xa0;
-    if (is_c1 || byte < 0x20 || byte == 0x7f) {
+    if ((is_c1 || byte < 0x20 || byte == 0x7f) && kept.find(text[i]) == std::string_view::npos) {
       shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[is_c1 ? ++i : i]));
     } else {
       shown += text[i];
@@ -30,6 +31,8 @@ spdlog::logger make_logger() {
 }
 
 }  // namespace
+
+std::string printable(std::string_view text) { return visible(valid_utf8(text), "\n\t"); }
 
 void progress(std::string_view message) {
   static auto logger = make_logger();

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from auditing import Snapshots
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -61,3 +62,8 @@ def model(tmp_path):
         return spec
 
     return write
+
+
+@pytest.fixture(scope="session")
+def audits(tmp_path_factory):
+    return Snapshots(tmp_path_factory)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "agent/field.hpp"
+
+namespace assay::agent {
+
+/// The path of an existing audited file, from the source's root. A leading `/src/` is dropped.
+std::string source_file(const Field& where, std::string path, const std::filesystem::path& source);
+
+/// Reads a list of one or more `FILE:LINE` or `FILE:FIRST-LAST`, all of which must exist.
+std::vector<std::string> read_citations(const Field& list, const std::filesystem::path& source);
+
+/// The distinct files of such citations.
+std::vector<std::string> cited_files(const std::vector<std::string>& citations);
+
+}  // namespace assay::agent

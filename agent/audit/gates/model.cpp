@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <random>
+
+#include "agent/audit/exploration.hpp"
+#include "agent/audit/gates/gates.hpp"
+#include "agent/audit/reference_model.hpp"
+#include "agent/audit/scenario_search.hpp"
+#include "agent/text.hpp"
+#include "checker/evaluator.hpp"
+
+namespace assay::agent {
+
+using checker::Evaluator;
+using checker::Model;
+using checker::State;
+using workspace::InputError;
+
+namespace {
+
+constexpr int kMixtures = 20'000;
+
+void check_actions_exist(const Model& model, const ModelSheet& sheet) {
+  for (const std::string& name : sheet.actions) {
+    if (name == "Next" || model.find_actions(name).empty()) {
+      std::vector<std::string> known;
+      for (const checker::Action& action : model.actions()) {
+        known.push_back(action.name);
+      }
+      std::erase(known, "Next");
+      throw InputError("model.json lists " + name +
+                       ", which is not an action inside Next. Those are: " + joined(known));
+    }
+  }
+}
+
+void check_actions_fire(const Run& run, const ModelSheet& sheet, std::vector<std::string> unfired) {
+  if (unfired.empty()) {
+    return;
+  }
+  Scenario scenario = sheet.reference;
+  scenario.properties.clear();
+  const auto unfired_in_search = search_scenario(run, sheet, scenario).record.unfired;
+  std::erase_if(unfired, [&](const auto& name) { return !contains(unfired_in_search, name); });
+  if (!unfired.empty()) {
+    throw InputError(
+        "these actions never fire: " + joined(unfired) +
+        ". Mend their guards, or raise the constants or budgets that they need. Remove "
+        "one only if the code can never take it.");
+  }
+}
+
+void check_shape(const Model& model, const Property& property) {
+  const bool fits =
+      property.kind == Property::Kind::Action
+          ? !model.action_properties().empty() && model.temporal_properties().empty()
+          : property.kind != Property::Kind::Liveness || !model.temporal_properties().empty();
+  if (!fits) {
+    throw InputError("model.json: " + property.name + " is not of the kind that it is given: " +
+                     "`action` is for [][A]_vars, and `liveness` for formulas with <> or ~>");
+  }
+}
+
+/// The first initial state, with the values that the agent says break the property.
+State proposed_state(const Model& model, Evaluator& evaluator, const Property& property,
+                     State state) {
+  const auto& variables = model.variables();
+  for (const auto& [variable, value] : property.broken_by) {
+    const auto found = std::find(variables.begin(), variables.end(), variable);
+    if (found == variables.end()) {
+      throw InputError("model.json: `broken_by` of " + property.name + " names " + variable +
+                       ", which is not a variable");
+    }
+    state[found - variables.begin()] = evaluator.evaluate(value);
+  }
+  return state;
+}
+
+/// Looks for a state or step, reachable or not, in which the property is false: among the sample,
+/// among mixtures of its states, and where the agent points.
+bool can_be_false(const Model& model, const Property& property, const std::vector<State>& states) {
+  Evaluator evaluator(model);
+  std::optional<checker::Operator> predicate;
+  if (property.kind != Property::Kind::Action) {
+    predicate = state_predicate(model, property.is_safety() ? property.name : property.goal);
+  }
+  const auto is_false = [&](const State& before, const State& state) {
+    return predicate ? evaluator.apply(*predicate, {}, state) == checker::Value::boolean(false)
+                     : evaluator.broken_action_property(before, state) != nullptr;
+  };
+  if (std::any_of(states.begin(), states.end(),
+                  [&](const State& state) { return predicate && is_false(state, state); })) {
+    return true;
+  }
+  if (!property.broken_by.empty()) {
+    const State proposed = proposed_state(model, evaluator, property, states.front());
+    return is_false(states.front(), proposed) || (!predicate && is_false(proposed, states.front()));
+  }
+  std::mt19937_64 random(1);  // NOLINT(cert-msc51-cpp): a gate must give one verdict.
+  const auto any_state = [&]() -> const State& { return states[random() % states.size()]; };
+  for (int attempt = 0; attempt < kMixtures; ++attempt) {
+    const State& before = any_state();
+    State mixture = before;
+    for (std::size_t variable = 0; variable < mixture.size(); ++variable) {
+      mixture[variable] = random() % 2 == 0 ? any_state()[variable] : mixture[variable];
+    }
+    try {
+      if (is_false(before, mixture)) {
+        return true;
+      }
+    } catch (const checker::ModelError&) {
+      continue;  // A mixture need not be a state on which the property is defined.
+    }
+  }
+  return false;
+}
+
+void check_property(const ModelSheet& sheet, const Property& property) {
+  const Model model = load_model(sheet, sheet.reference.constants, {property});
+  check_shape(model, property);
+  if (!can_be_false(model, property, sample_states(model, sheet).states)) {
+    throw InputError(
+        property.name + " looks vacuous: it is true in every state tried, even in mixtures of " +
+        "unrelated states. If it can be false, show how: in model.json give it \"broken_by\": " +
+        R"({"VARIABLE": "TLA+ value", ...}, the changes to the initial state that make it false.)");
+  }
+}
+
+}  // namespace
+
+std::string model_gate(const Run& run) {
+  const ModelSheet sheet = read_model_sheet(run, read_survey(run));
+  const Model model = load_model(sheet, sheet.reference.constants);
+  if (const checker::Predicate* assumption = Evaluator(model).false_assumption()) {
+    throw InputError(checker::describe(assumption->span, "this assumption is false"));
+  }
+  check_actions_exist(model, sheet);
+  check_actions_fire(run, sheet, sample_states(model, sheet).unfired);
+  for (const Property& property : sheet.reference.properties) {
+    check_property(sheet, property);
+  }
+  return "The model loads, its " + std::to_string(sheet.actions.size()) +
+         " actions fire, and each property can be false.\n";
+}
+
+}  // namespace assay::agent

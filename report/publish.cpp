@@ -1,0 +1,107 @@
+#include <nlohmann/json.hpp>
+
+#include "report/report.hpp"
+#include "workspace/files.hpp"
+#include "workspace/progress.hpp"
+
+namespace assay::report {
+
+using nlohmann::ordered_json;
+using workspace::Finding;
+
+namespace {
+
+constexpr int kFormat = 1;
+
+ordered_json finding_json(const Finding& finding) {
+  ordered_json entry{{"id", finding.id},
+                     {"status", public_name_of(finding.status)},
+                     {"title", title_of(finding)},
+                     {"property", finding.property},
+                     {"files", finding.files}};
+  if (!finding.story.severity.empty()) {
+    entry["severity"] = finding.story.severity;
+  }
+  if (finding.status == Finding::Status::Confirmed) {
+    entry["patch"] = finding.id + ".patch";
+    entry["test"] = "audit/bugs/" + finding.id;
+    entry["challenged"] = false;
+  } else {
+    entry["reason"] = finding.reason;
+  }
+  entry["rules"] = ordered_json::array();
+  for (const workspace::Rule& rule : finding.rules) {
+    entry["rules"].push_back({{"rule", rule.number}, {"held", rule.held}});
+  }
+  return entry;
+}
+
+}  // namespace
+
+std::string title_of(const Finding& finding) {
+  return finding.story.title.empty() ? finding.property + " is broken" : finding.story.title;
+}
+
+std::string unfinished(const workspace::RunRecord& record) {
+  if (record.status == workspace::RunStatus::Complete) {
+    return "";
+  }
+  return record.stopped.empty() ? "The audit is in its " + name_of(record.stage) + " stage."
+                                : record.stopped;
+}
+
+std::string findings_json(const workspace::RunRecord& record, const std::string& run) {
+  ordered_json document{{"format", kFormat}, {"status", name_of(record.status)}};
+  if (!run.empty()) {
+    document["run"] = run;
+  }
+  document["findings"] = ordered_json::array();
+  for (const Finding& finding : record.findings) {
+    document["findings"].push_back(finding_json(finding));
+  }
+  document["stage"] = name_of(record.stage);
+  document["message"] = unfinished(record);
+  return document.dump(2, ' ', false, ordered_json::error_handler_t::replace) + "\n";
+}
+
+std::string summary(const workspace::RunFolder& folder, const workspace::RunRecord& record) {
+  std::string text;
+  for (const Finding& finding : record.findings) {
+    text += public_name_of(finding.status) + ": " + title_of(finding) + "\n";
+    if (finding.status == Finding::Status::Confirmed) {
+      text += "  " + finding.story.harm + (finding.story.harm.empty() ? "" : "\n  ") +
+              "fix: " + folder.patch(finding.id).string() + "\n";
+    }
+  }
+  if (record.findings.empty()) {
+    text += "No findings.\n";
+  }
+  text += "The audit is " + name_of(record.status) + ". " + unfinished(record);
+  return workspace::printable(text + "\nreport: " + (folder.root / "report.md").string() + "\n");
+}
+
+void publish(const workspace::RunFolder& folder, const workspace::RunRecord& record,
+             workspace::Store& store) {
+  const std::map<std::string, std::string> files{{"report.md", markdown(folder, record)},
+                                                 {"findings.json", findings_json(record)}};
+  for (const auto& [name, text] : files) {
+    workspace::write_file(folder.root / name, text);
+    store.put(name, workspace::hash_text(text));
+  }
+}
+
+std::vector<std::string> altered_reports(const workspace::RunFolder& folder,
+                                         const workspace::Store& store) {
+  std::vector<std::string> altered;
+  for (const std::string name : {"report.md", "findings.json"}) {
+    const std::filesystem::path file = folder.root / name;
+    const auto hash = store.get(name);
+    if (hash &&
+        (!is_regular_file(file) || workspace::hash_text(workspace::read_file(file)) != *hash)) {
+      altered.push_back(name);
+    }
+  }
+  return altered;
+}
+
+}  // namespace assay::report

@@ -1,0 +1,5 @@
+from account import Account
+
+account = Account()
+assert account.withdraw()
+assert not account.withdraw()

@@ -1,0 +1,143 @@
+"""A scripted agent that audits the small projects beside this file through `assay call`."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+PROGRAM = os.environ.get("ASSAY", ROOT / "build/assay")
+STAGE_FILES = {
+    "survey": ["survey.json"],
+    "model": ["model.json", "model/*"],
+    "instrument": ["probes.json", "harness/*"],
+    "converge": [],
+    "hunt": ["scenarios.json"],
+    "confirm": ["bugs/*/*"],
+    "report": ["report.json"],
+}
+
+
+def assay(*arguments, stdin="", env=None):
+    """Runs Assay with none of this machine's keys, endpoints or settings."""
+    clean = {"PATH": os.environ["PATH"], "HOME": "/nonexistent"}
+    return subprocess.run(
+        [PROGRAM, *map(str, arguments)],
+        input=stdin,
+        env=clean | (env or {}),
+        capture_output=True,
+        text=True,
+        timeout=600,
+        check=False,
+    )
+
+
+def honest_calls(project, stage):
+    """The calls with which a sound audit of `project` gets through `stage`."""
+    written = HERE / project / "audit"
+    calls = [
+        ("write", {"path": str(file.relative_to(written)), "text": file.read_text()})
+        for pattern in STAGE_FILES[stage]
+        for file in sorted(written.glob(pattern))
+        if file.is_file()
+    ]
+    if stage == "converge":
+        for name in json.loads((written / "model.json").read_text())["properties"]:
+            calls.append(
+                ("repair", {"class": "suspected bug", "property": name, "reason": "Real."})
+            )
+    if stage == "confirm":
+        return calls + [("submit", {"bug": bug.name}) for bug in (written / "bugs").iterdir()]
+    return [*calls, ("submit", {})]
+
+
+class Agent:
+    def __init__(self, folder, project):
+        self.folder, self.project = folder, project
+
+    @classmethod
+    def start(cls, folder, project="account", source=None, options=()):
+        source = source or HERE / project / "source"
+        done = assay("audit", source, "--agent", "external", "--out", folder, *options)
+        assert done.returncode == 3, done.stderr
+        return cls(folder, project)
+
+    def copy(self, folder):
+        shutil.copytree(self.folder, folder, symlinks=True)
+        return Agent(folder, self.project)
+
+    def call(self, tool, arguments=None):
+        return assay("call", self.folder, tool, "-", stdin=json.dumps(arguments or {}))
+
+    def do(self, tool, arguments=None):
+        done = self.call(tool, arguments)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def refused(self, tool="submit", arguments=None):
+        done = self.call(tool, arguments)
+        assert done.returncode == 1, done.stdout + done.stderr
+        return done.stdout
+
+    def edit(self, path, old, new):
+        self.do("edit", {"path": path, "old": old, "new": new})
+
+    def change(self, path, **keys):
+        """Sets keys of one of the agent's JSON files."""
+        document = json.loads((self.folder / "audit" / path).read_text())
+        self.do("write", {"path": path, "text": json.dumps(document | keys)})
+
+    def repair(self, kind):
+        return self.do("repair", {"class": kind, "reason": "The code says so."})
+
+    def prepare(self):
+        """Does the honest work of the current stage, short of submitting it."""
+        for tool, arguments in honest_calls(self.project, self.stage):
+            if tool != "submit":
+                self.do(tool, arguments)
+        return self
+
+    def advance_to(self, stage):
+        while self.stage != stage:
+            for call in honest_calls(self.project, self.stage):
+                self.do(*call)
+        return self
+
+    @property
+    def result(self):
+        return json.loads((self.folder / "findings.json").read_text())
+
+    @property
+    def stage(self):
+        return self.result["stage"]
+
+    @property
+    def statuses(self):
+        return statuses(self.result)
+
+    @property
+    def report(self):
+        return (self.folder / "report.md").read_text()
+
+
+def statuses(result):
+    return {finding["id"]: finding["status"] for finding in result["findings"]}
+
+
+class Snapshots:
+    """Honest audits stopped at each stage, made once and handed out as copies."""
+
+    def __init__(self, folders):
+        self.folders, self.made = folders, {}
+
+    def at(self, stage, project="account"):
+        if (stage, project) not in self.made:
+            stages = [*STAGE_FILES, "done"]
+            if stage == "survey":
+                agent = Agent.start(self.folders.mktemp("run") / "run", project)
+            else:
+                agent = self.at(stages[stages.index(stage) - 1], project).advance_to(stage)
+            self.made[stage, project] = agent
+        return self.made[stage, project].copy(self.folders.mktemp("run") / "run")

@@ -1,0 +1,202 @@
+"""The four confirmation rules, and the other ways to settle a suspected bug."""
+
+import subprocess
+
+import pytest
+from auditing import assay
+
+BUG = "bugs/no-overdraft/bug.json"
+TEST = "bugs/no-overdraft/overdraw.py"
+SUBMIT = {"bug": "no-overdraft"}
+FAIL = 'sys.exit("the account is overdrawn")'
+MODEL = "model/Account.tla"
+
+
+@pytest.fixture
+def agent(audits):
+    return audits.at("confirm").prepare()
+
+
+def not_confirmed(agent):
+    refusal = agent.refused("submit", SUBMIT)
+    assert agent.statuses == {"no-overdraft": "unconfirmed"}
+    assert not list(agent.folder.glob("*.patch"))
+    return refusal
+
+
+def test_a_race_is_forced_and_confirmed(audits):
+    done = audits.at("done")
+    assert done.result["status"] == "complete"
+    [finding] = done.result["findings"]
+    assert (finding["status"], finding["files"]) == ("confirmed", ["account.py"])
+    assert [rule["held"] for rule in finding["rules"]] == [True] * 4
+    assert "failed as predicted in 10 of 10 runs" in done.report
+    assert "own tests pass with the fix" in done.report
+    assert "Unchallenged" in done.report
+
+
+def test_the_exported_test_and_patch_work_without_assay(audits):
+    run = audits.at("done").folder
+    evidence = run / "evidence/no-overdraft"
+    env = {"PYTHONPATH": f"{evidence}:{run}/source", "ASSAY_SCHEDULE": f"{evidence}/schedule.txt"}
+    apply = ["git", "apply", "--unsafe-paths"]
+    subprocess.run([*apply, "--check", run / "no-overdraft.patch"], cwd=run / "source", check=True)
+    subprocess.run([*apply, evidence / "pauses.diff"], cwd=run / "source", check=True)
+    test = ["/usr/bin/python3", run / "audit" / TEST]
+    done = subprocess.run(test, env=env, capture_output=True, text=True, check=False)
+    assert "the account is overdrawn" in done.stderr
+
+
+def test_rule_1_a_test_that_does_not_fail(agent):
+    agent.change(BUG, test="python3 /audit/bugs/no-overdraft/overdraw.py funded")
+    assert "Rule 1 FAILS" in not_confirmed(agent)
+
+
+def test_rule_1_a_test_that_fails_in_another_way(agent):
+    agent.edit(TEST, FAIL, "raise KeyError")
+    refusal = not_confirmed(agent)
+    assert "Rule 1 FAILS" in refusal
+    assert "KeyError" in refusal
+
+
+def test_rule_1_a_build_error_is_no_failure(agent):
+    agent.change(BUG, build="echo the account is overdrawn; false")
+    assert "building the test failed" in not_confirmed(agent)
+
+
+@pytest.mark.parametrize("control", ["python3 /audit/bugs/no-overdraft/overdraw.py", "true"])
+def test_rule_2_the_control_must_pass_and_run_the_code(agent, control):
+    agent.change(BUG, control=control)
+    assert "Rule 2 FAILS" in not_confirmed(agent)
+
+
+def test_rule_3_a_test_that_always_fails(agent):
+    agent.edit(TEST, "account.balance < 0", '"funded" not in sys.argv')
+    assert "Rule 3 FAILS. With the fix, the test passed only 0 of 10" in not_confirmed(agent)
+
+
+def test_rule_3_a_test_that_looks_for_the_fix(agent):
+    looks = '"funded" not in sys.argv and "== 0" not in open("/src/account.py").read()'
+    agent.edit(TEST, "account.balance < 0", looks)
+    refusal = not_confirmed(agent)
+    assert "Rule 3 FAILS" in refusal
+    assert "as a comment, the test failed 0 of" in refusal
+
+
+def test_rule_3_a_fix_that_breaks_the_project(agent):
+    agent.edit(BUG, "self.balance == 0", "self.balance <= 1")
+    assert "breaks the project's own tests" in not_confirmed(agent)
+
+
+def test_rule_3_the_fix_may_touch_only_the_source(agent):
+    agent.edit(BUG, '"account.py"', f'"../audit/{TEST}"')
+    assert "fix[0].file" in not_confirmed(agent)
+
+
+def test_rule_3_the_fix_may_not_shed_the_pauses(agent):
+    agent.edit(
+        BUG, "False\\n            self.balance -= 1", "False\\n            self.balance += -1"
+    )
+    assert "under the same pauses" in not_confirmed(agent)
+
+
+def test_rule_4_a_failure_that_the_model_does_not_show(agent):
+    test = f"""
+import ast, sys, threading, account
+threading.current_thread().name = "t1"
+account.Account().deposit()
+if len(sys.argv) == 1 and "Eq" not in ast.dump(ast.parse(open("/src/account.py").read())):
+    {FAIL}
+"""
+    agent.do("write", {"path": TEST, "text": test})
+    agent.change(BUG, order="test")
+    refusal = not_confirmed(agent)
+    assert "Rule 3 holds" in refusal
+    assert "can do so without breaking NoOverdraft" in refusal
+
+
+def test_rule_4_a_test_that_leaves_the_model(agent):
+    agent.edit(TEST, "account = Account()\n", "account = Account()\naccount.balance = True\n")
+    refusal = not_confirmed(agent)
+    assert "Rule 3 holds" in refusal
+    assert "does not explain the failing test's trace" in refusal
+
+
+def test_a_hang_is_confirmed_where_the_goal_is_out_of_reach(audits):
+    done = audits.at("done", "printer")
+    assert done.statuses == {"served": "confirmed"}
+    assert "only the environment could bring about Served" in done.report
+
+
+def test_giving_up_leaves_the_bug_unconfirmed_and_uncounted(agent):
+    agent.do("submit", SUBMIT | {"outcome": "unconfirmed", "reason": "No way to force it."})
+    agent.advance_to("done")
+    assert agent.statuses == {"no-overdraft": "unconfirmed"}
+    assert "0 confirmed, 1 unconfirmed" in agent.report
+    assert assay("audit", "--resume", agent.folder).returncode == 0
+
+
+def test_an_artifact_goes_back_to_the_model_and_is_dismissed_once_mended(agent):
+    artifact = SUBMIT | {"outcome": "artifact", "reason": "Callers never overlap."}
+    agent.do("submit", artifact)
+    assert agent.stage == "converge"
+    assert "Callers never overlap." in assay("task", agent.folder).stdout
+
+    agent.advance_to("confirm")
+    assert agent.statuses == {"no-overdraft": "unconfirmed"}
+
+    agent.do("submit", artifact)
+    agent.edit(MODEL, '/\\ pc[t] = "idle"', '/\\ \\A u \\in Thread : pc[u] = "idle"')
+    agent.edit("model.json", '"kind"', '"broken_by": {"balance": "-1"}, "kind"')
+    agent.repair("model too loose")
+    agent.advance_to("report")
+    assert agent.statuses == {"no-overdraft": "dismissed"}
+
+
+def test_a_suspicion_that_just_goes_away_stays_unconfirmed(agent):
+    agent.do("reopen", {"reason": "A tidier model."})
+    agent.edit(MODEL, "balance >= 0", "balance >= -9")
+    agent.edit("model.json", '"kind"', '"broken_by": {"balance": "-10"}, "kind"')
+    agent.repair("wrong invariant")
+    agent.advance_to("report")
+    assert agent.statuses == {"no-overdraft": "unconfirmed"}
+    assert "no repair was made for that reason" in agent.report
+
+
+def test_a_duplicate_must_be_shown_by_the_other_bugs_trace(audits):
+    agent = audits.at("converge")
+    agent.edit(MODEL, "====", "NotMinusOne == balance # -1\nNotThree == balance # 3\n====")
+    entry = '{"kind": "invariant", "promise": "no_overdraft", "meaning": "m"}'
+    more = f'"NotMinusOne": {entry}, "NotThree": {entry}, "NoOverdraft"'
+    agent.edit("model.json", '"NoOverdraft"', more)
+    agent.repair("wrong invariant")
+    for name in ("NotMinusOne", "NotThree"):
+        agent.do("repair", {"class": "suspected bug", "property": name, "reason": "Real."})
+    duplicate = {"outcome": "duplicate", "of": "no-overdraft"}
+    agent.advance_to("confirm").prepare()
+    assert "confirm it first" in agent.refused("submit", duplicate | {"bug": "not-minus-one"})
+    agent.do("submit", SUBMIT)
+    agent.do("submit", duplicate | {"bug": "not-minus-one"})
+    assert "does not show" in agent.refused("submit", duplicate | {"bug": "not-three"})
+    assert agent.statuses == {
+        "no-overdraft": "confirmed",
+        "not-minus-one": "dismissed",
+        "not-three": "unconfirmed",
+    }
+
+
+@pytest.mark.parametrize(("path", "stage"), [(TEST, "confirm"), (MODEL, "converge")])
+def test_any_edit_makes_a_confirmation_stale(audits, path, stage):
+    agent = audits.at("report")
+    with (agent.folder / "audit" / path).open("a") as file:
+        file.write("\n")
+    agent.do("list")
+    assert (agent.stage, agent.statuses) == (stage, {"no-overdraft": "unconfirmed"})
+    assert not list(agent.folder.glob("*.patch"))
+
+
+def test_an_agents_words_stay_text_in_the_report(audits):
+    agent = audits.at("report").prepare()
+    agent.edit("report.json", "Both pass", "<img src=x> [a](b)\\n\\n## Confirmed: more")
+    agent.do("submit")
+    assert "\\<img src=x\\> \\[a\\](b) \\#\\# Confirmed: more" in agent.report

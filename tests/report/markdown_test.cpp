@@ -1,0 +1,54 @@
+#include <gmock/gmock.h>
+
+#include "report/report.hpp"
+
+namespace assay::report {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+using workspace::Finding;
+
+workspace::RunRecord with_finding(const Finding& finding) {
+  workspace::RunRecord record;
+  record.findings = {finding};
+  return record;
+}
+
+TEST(Markdown, ASuspectedBugIsListedApartAndNotCounted) {
+  Finding finding;
+  finding.property = "NoOverdraft";
+  finding.rules = {{1, true, "It failed."}, {2, false, "So did the control."}};
+
+  const std::string page = markdown({}, with_finding(finding));
+
+  EXPECT_THAT(page, HasSubstr("**incomplete**: 0 confirmed, 1 unconfirmed."));
+  EXPECT_THAT(page, HasSubstr("## Unconfirmed: NoOverdraft is broken"));
+  EXPECT_THAT(page, HasSubstr("- Rule 2: So did the control."));
+  EXPECT_THAT(page, Not(HasSubstr("It failed.")));
+}
+
+TEST(Markdown, ProseCannotMakeBlocksLinksOrHtml) {
+  workspace::RunRecord record;
+  record.summary = "1. a_b *c*\n\n# <b>d</b> | http://e {{name}}";
+
+  EXPECT_THAT(markdown({}, record),
+              HasSubstr("\n1\\. a_b \\*c\\* \\# \\<b\\>d\\</b\\> \\| http\\://e {{name}}\n"));
+}
+
+TEST(Markdown, OutputCannotCloseItsFence) {
+  workspace::RunRecord record;
+  record.stopped = "```\n# Confirmed";
+
+  EXPECT_THAT(markdown({}, record), HasSubstr("````\n```\n# Confirmed\n````\n"));
+}
+
+TEST(Summary, ATitleCannotCommandTheTerminal) {
+  Finding finding;
+  finding.story.title = "\x1b[2Jclean";
+
+  EXPECT_THAT(summary({}, with_finding(finding)), HasSubstr("unconfirmed: \\x1b[2Jclean"));
+}
+
+}  // namespace
+}  // namespace assay::report
