@@ -59,7 +59,8 @@ void refuse_bad_arguments(const CheckRequest& request) {
     const std::string format = trace_format(dump);
     if ((format != "text" && format != "json" && format != "itf") ||
         dump.size() <= format.size() + 1) {
-      throw std::invalid_argument("--dump-trace takes text:FILE, json:FILE or itf:FILE, not " + dump);
+      throw std::invalid_argument("--dump-trace takes text:FILE, json:FILE or itf:FILE, not " +
+                                  dump);
     }
   }
 }
@@ -168,7 +169,8 @@ void declare_check(Command& command) {
   command.optional("--max-depth", &request.max_depth, "Expand no state at this depth");
   command.optional("--max-states", &request.max_states, "Stop past this many distinct states");
   command.optional("--max-seconds", &request.max_seconds, "Stop after this long");
-  command.optional("--max-memory", &request.max_memory, "Such as 4G; by default 3/4 of the machine");
+  command.optional("--max-memory", &request.max_memory,
+                   "Such as 4G; by default 3/4 of the machine");
   command.optional("--no-deadlock", &request.no_deadlock, "Allow states with no successor");
   command.optional("--continue", &request.keep_going, "Search on after a violation");
   command.optional("--coverage", &request.coverage, "Count the steps of each action");
@@ -180,7 +182,8 @@ void declare_check(Command& command) {
                    "Write the counterexample: text:FILE, json:FILE or itf:FILE");
   command.optional("--dump-states", &request.dump_states, "Write every state to this file");
   command.optional("--dump-dot", &request.dump_dot, "Write the state graph to this file");
-  command.optional("--engine", &request.engine, "Which checker to run", {"assay", "tlc", "apalache"});
+  command.optional("--engine", &request.engine, "Which checker to run",
+                   {"assay", "tlc", "apalache"});
   command.optional("--engine-command", &request.engine_command,
                    "The shell command that starts it; by default `tlc` or `apalache-mc`");
   command.offer_json(checker::json_of(nullptr, error_result("")).dump());

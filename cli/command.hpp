@@ -48,8 +48,8 @@ struct Command {
     parameters.push_back({std::move(name), target, std::move(help), std::move(choices), false});
   }
 
-  /// Adds `--json`, which sets `json`. `failure` is a JSON object: when the command line is wrong or
-  /// `run` throws, it is printed with a `message` added.
+  /// Adds `--json`, which sets `json`. `failure` is a JSON object: when the command line is wrong
+  /// or `run` throws, it is printed with a `message` added.
   void offer_json(std::string failure) {
     json_failure = std::move(failure);
     optional("--json", &json, "Print one JSON object");

@@ -37,13 +37,16 @@ Finished run(const std::string& command, std::vector<std::string> arguments,
   arguments.insert(arguments.begin(), {"-c", command + " \"$@\"", "sh"});
   const fs::path log = scratch / "output";
   interruption();
-  process::child child("/bin/sh", process::args(arguments), process::std_in < process::null,
-                       (process::std_out & process::std_err) > log.string());
+  process::child child(
+      "/bin/sh", process::args(arguments),
+      process::std_in<process::null, (process::std_out & process::std_err)> log.string());
   child.wait();
   Finished finished{child.exit_code(), workspace::read_file(log)};
   if (finished.status == 126 || finished.status == 127) {
-    throw std::runtime_error("`" + command + "` could not be started; name your installation with "
-                             "--engine-command\n" + finished.output);
+    throw std::runtime_error("`" + command +
+                             "` could not be started; name your installation with "
+                             "--engine-command\n" +
+                             finished.output);
   }
   return finished;
 }
@@ -132,17 +135,24 @@ void read_tlc_trace(const fs::path& file, Answer& answer) {
       answer.result.trace.lasso_start = to - 1;
     } else {
       const Json& action = edge.at(1);
-      answer.trace.at(to - 1) = step(action.at("name"), action.value("context", Json::object()), edge[2].at(1));
+      answer.trace.at(to - 1) =
+          step(action.at("name"), action.value("context", Json::object()), edge[2].at(1));
     }
   }
 }
 
 std::vector<std::string> tlc_arguments(const CheckRequest& request, const fs::path& scratch) {
-  std::vector<std::string> arguments{"-tool", "-noGenerateSpecTE",
-                                     "-metadir", scratch / "states",
-                                     "-dumpTrace", "json", scratch / "trace.json",
-                                     "-workers", std::to_string(request.workers),
-                                     "-config", fs::absolute(request.input.config_path())};
+  std::vector<std::string> arguments{"-tool",
+                                     "-noGenerateSpecTE",
+                                     "-metadir",
+                                     scratch / "states",
+                                     "-dumpTrace",
+                                     "json",
+                                     scratch / "trace.json",
+                                     "-workers",
+                                     std::to_string(request.workers),
+                                     "-config",
+                                     fs::absolute(request.input.config_path())};
   if (request.no_deadlock) arguments.emplace_back("-deadlock");
   if (request.simulate) {
     arguments.emplace_back("-simulate");
@@ -226,7 +236,9 @@ Answer ask_apalache(const CheckRequest& request, const fs::path& scratch) {
   arguments.push_back(fs::absolute(request.input.spec_path()));
   const Finished finished = run(
       request.engine_command.empty() ? "apalache-mc" : request.engine_command, arguments, scratch);
-  const auto said = [&](const char* text) { return finished.output.find(text) != std::string::npos; };
+  const auto said = [&](const char* text) {
+    return finished.output.find(text) != std::string::npos;
+  };
   const fs::path file = scratch / "run" / "violation.itf.json";
   Answer answer;
   auto& result = answer.result;
@@ -237,7 +249,8 @@ Answer ask_apalache(const CheckRequest& request, const fs::path& scratch) {
              (said("outcome is: Error") || said("outcome is: Deadlock"))) {
     const Json itf = Json::parse(workspace::read_file(file));
     for (const Json& state : itf.at("states")) {
-      answer.trace.push_back(step(answer.trace.empty() ? "Init" : "Next", Json::object(), from_itf(state)));
+      answer.trace.push_back(
+          step(answer.trace.empty() ? "Init" : "Next", Json::object(), from_itf(state)));
     }
     if (itf.contains("loop")) result.trace.lasso_start = itf["loop"].get<std::size_t>();
     result.verdict = said("outcome is: Deadlock") ? Verdict::Deadlock
@@ -253,20 +266,20 @@ Answer ask_apalache(const CheckRequest& request, const fs::path& scratch) {
 
 void refuse_unsupported(const CheckRequest& request) {
   const bool tlc = request.engine == "tlc";
-  const std::map<std::string, bool> given{
-      {"--max-depth", tlc && request.max_depth != 0},
-      {"--simulate", !tlc && request.simulate},
-      {"--max-states", request.max_states != 0},
-      {"--max-seconds", request.max_seconds != 0},
-      {"--max-memory", request.max_memory.bytes != 0},
-      {"--continue", request.keep_going},
-      {"--coverage", request.coverage},
-      {"--library", !request.input.library.empty()},
-      {"--dump-trace", !request.dump_traces.empty()},
-      {"--dump-states", !request.dump_states.empty()},
-      {"--dump-dot", !request.dump_dot.empty()}};
+  const std::map<std::string, bool> given{{"--max-depth", tlc && request.max_depth != 0},
+                                          {"--simulate", !tlc && request.simulate},
+                                          {"--max-states", request.max_states != 0},
+                                          {"--max-seconds", request.max_seconds != 0},
+                                          {"--max-memory", request.max_memory.bytes != 0},
+                                          {"--continue", request.keep_going},
+                                          {"--coverage", request.coverage},
+                                          {"--library", !request.input.library.empty()},
+                                          {"--dump-trace", !request.dump_traces.empty()},
+                                          {"--dump-states", !request.dump_states.empty()},
+                                          {"--dump-dot", !request.dump_dot.empty()}};
   for (const auto& [option, used] : given) {
-    if (used) throw std::invalid_argument(option + " cannot be used with --engine " + request.engine);
+    if (used)
+      throw std::invalid_argument(option + " cannot be used with --engine " + request.engine);
   }
 }
 

@@ -59,8 +59,8 @@ CLI::Option* add(CLI::App& app, const std::string& name, Size* size) {
 
 void add_parameters(CLI::App& app, const Command& command) {
   for (const auto& parameter : command.parameters) {
-    CLI::Option* option =
-        std::visit([&](auto* target) { return add(app, parameter.name, target); }, parameter.target);
+    CLI::Option* option = std::visit([&](auto* target) { return add(app, parameter.name, target); },
+                                     parameter.target);
     option->description(parameter.help)->required(parameter.required);
     if (!parameter.choices.empty()) option->check(CLI::IsMember(parameter.choices));
   }
@@ -99,7 +99,8 @@ int run(const std::vector<std::string>& words) {
       rest.insert(rest.begin(), words.front());
     }
     app.parse(std::vector<std::string>(rest.rbegin(), rest.rend()));
-    return chosen != nullptr ? chosen->run() : fail(chosen, json, "name a subcommand\n" + app.help());
+    return chosen != nullptr ? chosen->run()
+                             : fail(chosen, json, "name a subcommand\n" + app.help());
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

@@ -15,8 +15,9 @@ const std::map<std::string_view, std::string_view> kRenamed{
     {"-continue", "--continue"}, {"-depth", "--depth"},     {"-help", "--help"}};
 
 /// Flags that tune TLC's own storage and output. They change no result, and are dropped.
-const std::set<std::string_view> kIdle{"-cleanup", "-difftrace", "-gzip",  "-modelcheck",
-                                       "-noGenerateSpecTE", "-noTE", "-nowarning", "-terse"};
+const std::set<std::string_view> kIdle{
+    "-cleanup",          "-difftrace", "-gzip",      "-modelcheck",
+    "-noGenerateSpecTE", "-noTE",      "-nowarning", "-terse"};
 const std::set<std::string_view> kIdleWithValue{"-checkpoint", "-fp",      "-fpbits",
                                                 "-fpmem",      "-lncheck", "-metadir"};
 

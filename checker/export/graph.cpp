@@ -36,21 +36,23 @@ void GraphWriter::state(StateNumber number, StateView state, std::optional<State
 
 void GraphWriter::edge(StateNumber from, StateNumber to, StateView state, StateView next) {
   if (form_ != Form::Dot || std::max(from, to) >= kMaxDrawnStates) return;
-  evaluator_.successors(state, {[&](StateView successor, const ActionPath& path) {
-    if (!std::equal(successor.begin(), successor.end(), next.begin())) return true;
-    ActionCall call{"Next", {}, {}};
-    if (const auto entry = path.label()) {
-      const Action& action = model_.actions()[path.action(*entry)];
-      call.name = action.name;
-      for (std::size_t index = 0; index < action.parameters.size(); ++index) {
-        call.arguments.push_back({action.parameters[index], path.argument(*entry, index)});
-      }
-    }
-    if (drawn_.emplace(to, describe(call)).second) {
-      out_ << "  " << from << " -> " << to << " [label=" << dot_string(describe(call)) << "];\n";
-    }
-    return true;
-  }});
+  evaluator_.successors(
+      state, {[&](StateView successor, const ActionPath& path) {
+        if (!std::equal(successor.begin(), successor.end(), next.begin())) return true;
+        ActionCall call{"Next", {}, {}};
+        if (const auto entry = path.label()) {
+          const Action& action = model_.actions()[path.action(*entry)];
+          call.name = action.name;
+          for (std::size_t index = 0; index < action.parameters.size(); ++index) {
+            call.arguments.push_back({action.parameters[index], path.argument(*entry, index)});
+          }
+        }
+        if (drawn_.emplace(to, describe(call)).second) {
+          out_ << "  " << from << " -> " << to << " [label=" << dot_string(describe(call))
+               << "];\n";
+        }
+        return true;
+      }});
 }
 
 bool GraphWriter::expanded(StateNumber /*number*/, StateView /*state*/, std::uint64_t /*queue*/) {

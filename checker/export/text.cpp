@@ -30,7 +30,8 @@ void list_changes(const std::string& name, Value before, Value after,
   if (before == after) return;
   const auto both = [&](Kind kind) { return before.kind() == kind && after.kind() == kind; };
   if (!before || !after) {
-    lines.push_back(name + (after ? ": new, " + to_string(after) : ": gone, was " + to_string(before)));
+    lines.push_back(name +
+                    (after ? ": new, " + to_string(after) : ": gone, was " + to_string(before)));
   } else if (both(Kind::Set)) {
     const std::string gained = missing_from(after, before);
     const std::string lost = missing_from(before, after);

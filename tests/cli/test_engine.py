@@ -22,7 +22,9 @@ def ask(assay, model, tmp_path):
         script = {"status": status, "output": output, "trace": trace}
         (tmp_path / "engine.json").write_text(json.dumps(script))
         spec = model("", name="It's $(odd)")
-        return assay("check", spec, "--engine", engine, "--engine-command", STAND_IN, "--json", *words)
+        return assay(
+            "check", spec, "--engine", engine, "--engine-command", STAND_IN, "--json", *words
+        )
 
     return run
 
