@@ -45,6 +45,25 @@ Span whole_line(const Span& span) {
   return {span.source, begin, begin + static_cast<std::uint32_t>(line.size())};
 }
 
+/// `variable[p]` if that is how the guard always reads it, with `p` one of `parameters`; otherwise
+/// `variable` whole.
+checker::Argument narrowed(checker::Argument variable, const std::vector<Token>& guard,
+                           const std::vector<checker::Argument>& parameters) {
+  std::set<std::string_view> indexes;
+  for (std::size_t at = 0; at < guard.size(); ++at) {
+    if (guard[at].text != variable.name) continue;
+    const bool indexed =
+        at + 3 < guard.size() && guard[at + 1].text == "[" && guard[at + 3].text == "]";
+    indexes.insert(indexed ? guard[at + 2].text : "");
+  }
+  if (indexes.size() != 1 || variable.value.kind() != checker::Kind::Function) return variable;
+  for (const auto& [name, key] : parameters) {
+    const Value entry = name == *indexes.begin() ? variable.value.at(key) : Value();
+    if (entry) return {variable.name + "[" + name + "]", entry};
+  }
+  return variable;
+}
+
 /// The few best texts that are offered to it; a lower cost is better.
 class Nearest {
  public:
@@ -62,10 +81,11 @@ class Nearest {
     if (kept_.size() > room_) kept_.pop_back();
   }
 
-  /// The texts, after `heading` if there are any.
-  [[nodiscard]] std::string text(const std::string& heading = "") const {
+  /// The texts with `between` them, after `heading` if there are any.
+  [[nodiscard]] std::string text(const std::string& heading = "",
+                                 const std::string& between = "") const {
     std::string all;
-    for (const auto& entry : kept_) all += entry.second;
+    for (const auto& entry : kept_) all += (all.empty() ? "" : between) + entry.second;
     return all.empty() ? all : heading + all;
   }
 
@@ -103,10 +123,11 @@ class Diagnosis {
   }
 
   [[nodiscard]] std::string text() const {
-    const std::string reached = wrong_post_.text();
+    const std::string otherwise = "  or, in another behaviour that fits the earlier lines,\n";
+    const std::string reached = wrong_post_.text("", arguments_known() ? otherwise : "");
     if (!reached.empty() && arguments_known()) return reached;
     if (std::string near = reached + inner_guards_.text(); !near.empty()) return near;
-    if (!stepped_) return wrong_pre_.text();
+    if (!stepped_) return wrong_pre_.text("", otherwise);
     return "  Next does not reach " + event_.event->action +
            (event_.event->args.empty() ? "" : " with these arguments") + " here\n" +
            other_arguments_.text("  it is tried only as\n") + outer_guards_.text() +
@@ -220,7 +241,11 @@ class Diagnosis {
     }
     for (std::size_t index = 0; index < state.size(); ++index) {
       const std::string& name = model_.variables()[index];
-      if (indirect.contains(index) || mentions(tokens, name)) read.push_back({name, state[index]});
+      if (indirect.contains(index)) {
+        read.push_back({name, state[index]});
+      } else if (mentions(tokens, name)) {
+        read.push_back(narrowed({name, state[index]}, tokens, read));
+      }
     }
     std::string text;
     for (const auto& [name, value] : std::span(read).first(std::min(read.size(), kShownValues))) {

@@ -180,9 +180,10 @@ Trace parse_trace(std::string file, std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   TraceReader reader(trace);
   for (int line = 1; !text.empty(); ++line) {
-    const std::string_view content = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), content.size() + 1));
-    if (content.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+    const std::string_view content = text.substr(0, text.find_first_of("\r\n"));
+    const std::size_t ending = text.substr(content.size()).starts_with("\r\n") ? 2 : 1;
+    text.remove_prefix(std::min(text.size(), content.size() + ending));
+    if (content.find_first_not_of(" \t") == std::string_view::npos) continue;
     try {
       reader.read(content, line);
     } catch (const Fault& fault) {

@@ -118,6 +118,10 @@ bool is_collection(Value value) {
           std::all_of(value.values().begin(), value.values().end(), is_count));
 }
 
+Value member(Value collection, std::size_t index) {
+  return collection.kind() == Kind::Set ? collection.elements()[index] : collection.key(index);
+}
+
 std::int64_t copies(Value collection, Value element) {
   if (is(collection, Kind::Set)) {
     return std::count(collection.elements().begin(), collection.elements().end(), element);
@@ -131,7 +135,7 @@ std::int64_t copies(Value collection, Value element) {
 bool has_more(const Pattern& pattern, Value more, Value fewer) {
   if (!is_collection(more) || (fewer && !is_collection(fewer))) return false;
   for (std::size_t index = 0; index < more.size(); ++index) {
-    const Value element = more.kind() == Kind::Set ? more.elements()[index] : more.key(index);
+    const Value element = member(more, index);
     const bool fits = pattern.kind == Pattern::Kind::Object ? has_fields(pattern, element, element)
                                                             : matches(pattern, element, element);
     if (fits && copies(more, element) > copies(fewer, element)) return true;
@@ -151,6 +155,41 @@ std::string describe_fields(const std::string& path, const Pattern& object, Valu
     }
   }
   return {};
+}
+
+/// What tells two long values apart, where showing their beginnings may not; or empty.
+std::string describe_difference(const Pattern& pattern, Value value) {
+  if (pattern.kind != Pattern::Kind::Array || !is(value, Kind::Set)) return {};
+  for (const Value element : value.elements()) {
+    const auto fits = [&](const Pattern& item) { return matches(item, element, element); };
+    if (std::none_of(pattern.items.begin(), pattern.items.end(), fits))
+      return "; only the model has " + shown(element);
+  }
+  for (const Pattern& item : pattern.items) {
+    const auto fits = [&](Value element) { return matches(item, element, element); };
+    if (std::none_of(value.elements().begin(), value.elements().end(), fits))
+      return "; only the trace has " + to_string(item, kShownBytes);
+  }
+  return {};
+}
+
+/// The elements that have more copies in `more` than in `fewer`.
+std::string surplus(Value more, Value fewer) {
+  std::string list;
+  for (std::size_t index = 0; more && index < more.size() && list.size() < kShownBytes; ++index) {
+    const Value element = member(more, index);
+    if (copies(more, element) > copies(fewer, element))
+      list += (list.empty() ? "" : ", ") + shown(element);
+  }
+  return list.empty() ? "nothing" : list;
+}
+
+std::string describe_change(Value value, Value before) {
+  if (value == before) return " stays " + shown(value);
+  if (!is_collection(value) || (before && !is_collection(before))) {
+    return " goes from " + shown(before) + " to " + shown(value) + ", not a set or bag,";
+  }
+  return " gains " + surplus(value, before) + " and loses " + surplus(before, value);
 }
 
 /// The mismatch of a part of a function, or empty if none is to blame.
@@ -220,11 +259,9 @@ std::string describe_mismatch(const std::string& path, const Pattern& pattern, V
   if (std::string part = describe_part(path, pattern, value, before); !part.empty()) return part;
   const bool change =
       pattern.kind == Pattern::Kind::Added || pattern.kind == Pattern::Kind::Removed;
-  const std::string model = !change ? " is " + shown(value)
-                            : value == before
-                                ? " stays " + shown(value)
-                                : " goes from " + shown(before) + " to " + shown(value);
-  return path + model + " in the model, " + to_string(pattern, kShownBytes) + " in the trace";
+  return path + (change ? describe_change(value, before) : " is " + shown(value)) +
+         " in the model, " + to_string(pattern, kShownBytes) + " in the trace" +
+         describe_difference(pattern, value);
 }
 
 }  // namespace assay::trace

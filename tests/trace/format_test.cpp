@@ -22,6 +22,10 @@ TEST(TraceFormat, ReadsAFileSavedOnWindows) {
   EXPECT_EQ(to_string(trace.events[0].post[0].value), R"({"$has": [1]})");
 }
 
+TEST(TraceFormat, ALoneCarriageReturnEndsALine) {
+  EXPECT_EQ(parse_trace("t", "{\"action\":\"A\"}\r{\"action\":\"B\"}").events.at(1).line, 2);
+}
+
 TEST(TraceFormat, PathsAreEscapedAsInJsonPointer) {
   EXPECT_THAT(split_path("f/a~1b/~01/"), ElementsAre("f", "a/b", "~1", ""));
 }

@@ -72,6 +72,11 @@ TEST_F(Match, AMismatchIsNarrowedToItsField) {
   EXPECT_EQ(describe_mismatch("r", parse_pattern(R"({"x": 1, "y": [5, 7]})"),
                               value("[x |-> 1, y |-> <<5, 6>>]")),
             "r/y/2 is 6 in the model, 7 in the trace");
+  EXPECT_THAT(describe_mismatch("s", parse_pattern("[1, 2]"), value("{1}")),
+              testing::EndsWith("; only the trace has 2"));
+  EXPECT_THAT(
+      describe_mismatch("s", parse_pattern(R"({"$added": 1})"), value("{1, 2}"), value("{1}")),
+      testing::StartsWith("s gains 2 and loses nothing in the model"));
 }
 
 }  // namespace

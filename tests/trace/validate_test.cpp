@@ -41,6 +41,11 @@ TEST(Validate, RejectionQuotesTheFalseGuardAndWhatItReads) {
             HasSubstr("1 of 2 events matched; last matched: line 1, Open(c = a) at shop.py:3")));
 }
 
+TEST(Validate, RejectionShowsOnlyTheEntryThatAGuardReads) {
+  EXPECT_THAT(replay(R"({"action":"Sigh","args":{"c":"a"}})").message,
+              HasSubstr(R"(where mood[c] = "idle")"));
+}
+
 TEST(Validate, RejectionNamesTheFieldAndTheLineThatSetsIt) {
   EXPECT_THAT(replay(R"({"action":"Open","args":{"c":"a"},"post":{"mood/a":"idle"}})").message,
               AllOf(HasSubstr(R"(mood/a is "busy" in the model, "idle" in the trace)"),

@@ -39,13 +39,14 @@ Serve(c, order) ==
 
 Stock(item) == stocked' = stocked \cup {item} /\ UNCHANGED <<till, mood, orders, log, cash>>
 Spend(n) == cash' = cash - n /\ UNCHANGED <<till, mood, orders, log, stocked>>
+Sigh(c) == mood[c] = "busy" /\ UNCHANGED vars
 
 AtTill(c) ==
     /\ till = c
     /\ Close(c) \/ \E order \in DOMAIN orders : Serve(c, order)
 
 Next ==
-    \/ \E c \in Clerk : Open(c) \/ AtTill(c)
+    \/ \E c \in Clerk : Open(c) \/ AtTill(c) \/ Sigh(c)
     \/ \E item \in Items : Order(item) \/ Stock(item)
     \/ \E n \in 0..1 : Spend(n)
 Spec == Init /\ [][Next]_vars
