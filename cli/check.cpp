@@ -9,6 +9,7 @@
 #include "checker/export/graph.hpp"
 #include "checker/export/json.hpp"
 #include "checker/export/text.hpp"
+#include "checker/liveness/check.hpp"
 
 namespace assay::cli {
 namespace {
@@ -89,7 +90,7 @@ SearchResult search_and_dump(const Model& model, const CheckRequest& request,
                              const checker::SearchOptions& options) {
   using Form = checker::GraphWriter::Form;
   const std::string path = request.dump_dot + request.dump_states;
-  if (path.empty()) return checker::search(model, options);
+  if (path.empty()) return checker::check(model, options);
   std::ofstream file(path);
   require_written(file, path);
   checker::GraphWriter writer(model, file, request.dump_dot.empty() ? Form::States : Form::Dot);
@@ -99,7 +100,7 @@ SearchResult search_and_dump(const Model& model, const CheckRequest& request,
   writer.finish();
   require_written(file, path);
   // The writer takes the place of the observer that would check temporal properties.
-  return model.temporal_properties().empty() ? result : checker::search(model, options);
+  return model.temporal_properties().empty() ? result : checker::check(model, options);
 }
 
 void dump_trace(const Model& model, const checker::Counterexample& trace, const std::string& dump) {

@@ -4,7 +4,7 @@
 
 #include "agent/audit/reference_model.hpp"
 #include "agent/text.hpp"
-#include "checker/search/search.hpp"
+#include "checker/liveness/check.hpp"
 #include "workspace/progress.hpp"
 
 namespace assay::agent {
@@ -64,7 +64,7 @@ class ScenarioSearch {
                    const std::optional<checker::Simulation>& simulation = std::nullopt) {
     const checker::Model model = load_model(sheet_, scenario_.constants, properties);
     checker::SearchOptions options;
-    options.max_states = scenario_.max_states;
+    options.max_states = simulation ? 0 : scenario_.max_states;
     options.time_limit = kSearchLimit;
     options.max_memory = kSearchMemory;
     options.keep_going = true;
@@ -80,7 +80,7 @@ class ScenarioSearch {
         options.goals.push_back({state_predicate(model, property.name).name, sheet_.environment});
       }
     }
-    SearchResult result = checker::search(model, options);
+    SearchResult result = checker::check(model, options);
     keep(model, result);
     return result;
   }

@@ -145,7 +145,7 @@ struct SearchResult {
   Fault fault = Fault::Evaluation;  ///< Of an `Error`.
   /// A shortest behaviour to the violation, or to the state in which an error arose.
   Counterexample trace;
-  /// With `keep_going`, the first violation of each other property.
+  /// With `keep_going`, the first violation of each other property, and any error that ended it.
   std::vector<Violation> further;
 
   /// In a simulation, `distinct` is 0 and `depth` is the longest behaviour's.

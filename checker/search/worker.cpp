@@ -122,6 +122,7 @@ bool Outcome::add(const Finding& finding, const std::vector<State>& rows) {
     result_.trace = std::move(trace);
   } else if (is_error) {
     result_.message += "\nThe search then ended at an error:\n" + finding.message;
+    result_.further.push_back({finding.verdict, finding.violated, std::move(trace)});
   } else if (is_news(finding)) {
     result_.further.push_back({finding.verdict, finding.violated, std::move(trace)});
   }

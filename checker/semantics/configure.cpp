@@ -364,7 +364,8 @@ class Configurer {
     try {
       const Value generators = program_.store.intern(checker::value_of(context, *symmetry.definition));
       const std::vector<Value> group = close_group(program_.store, listed(generators));
-      if (group.size() > 1) {
+      // Merging symmetric states can hide a cycle that breaks a temporal property, or invent one.
+      if (group.size() > 1 && program_.temporal_properties.empty()) {
         program_.store.set_symmetry(group);
       }
     } catch (const ValueError& error) {

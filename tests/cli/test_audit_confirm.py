@@ -200,3 +200,16 @@ def test_an_agents_words_stay_text_in_the_report(audits):
     agent.edit("report.json", "Both pass", "<img src=x> [a](b)\\n\\n## Confirmed: more")
     agent.do("submit")
     assert "\\<img src=x\\> \\[a\\](b) \\#\\# Confirmed: more" in agent.report
+
+
+def test_a_liveness_property_is_searched_under_fairness_and_confirmed(audits):
+    agent = audits.at("converge", "printer")
+    spec = "Spec == Init /\\ [][Next]_<<waiting, busy>> /\\ WF_<<waiting, busy>>(Finish)"
+    definitions = f"Empty == waiting = 0\nServed == []<>Empty\n{spec}"
+    agent.edit("model/Printer.tla", "Served == waiting = 0", definitions)
+    agent.edit("model.json", '"kind": "goal"', '"kind": "liveness", "goal": "Empty"')
+    agent.repair("wrong invariant")
+    agent.advance_to("report")
+    assert agent.statuses == {"served": "confirmed"}
+    assert "for ever" in agent.report
+    assert "Abort = 0; Submit = 4 | Served | exhaustive" in agent.report

@@ -41,7 +41,7 @@ def test_files_saved_on_windows_pass_the_same_gates(audits):
         (MODEL, "balance - 1", "balanse - 1", "/audit/model/Account.tla:17:19"),
         (MODEL, "balance = 1 /\\", "balance \\in {} /\\", "no state satisfies Init"),
         (MODEL, 'pc[t] = "approved"', 'pc[t] = "aproved"', "never fire: Take"),
-        (MODEL, "balance >= 0", "balance = balance", "NoOverdraft looks vacuous"),
+        (MODEL, "balance >= 0", "balance = balance", "look vacuous: NoOverdraft"),
         (MODEL, "balance >= 0", "TRUE", "must be a state predicate"),
         ("model.json", ', "Take": ["account.py:20-21"]', "", "a step of Take passes through none"),
         ("model.json", '"t2"]}', '"t2"], "NoOverdraft": true}', "declares no such CONSTANT"),
@@ -180,3 +180,10 @@ def test_the_report_says_how_far_each_search_went(audits):
     assert "| calm |  | Abort = 0; Submit = 4 | Served | exhaustive: " in report
     assert "bounded: 10000 states" in report
     assert "then 2000 random behaviours" in report
+
+
+def test_an_error_that_ends_a_search_after_a_violation_is_not_hidden(audits):
+    agent = audits.at("converge")
+    agent.edit(MODEL, "balance' = balance + 1", "balance' = balance + balance \\div balance")
+    agent.edit(MODEL, "balance >= 0", "balance # 2")
+    assert "/audit/model/Account.tla:8:" in agent.refused("check")

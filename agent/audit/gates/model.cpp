@@ -114,14 +114,21 @@ bool can_be_false(const Model& model, const Property& property, const std::vecto
   return false;
 }
 
-void check_property(const ModelSheet& sheet, const Property& property) {
-  const Model model = load_model(sheet, sheet.reference.constants, {property});
-  check_shape(model, property);
-  if (!can_be_false(model, property, sample_states(model, sheet).states)) {
+void check_properties(const ModelSheet& sheet) {
+  std::vector<std::string> vacuous;
+  for (const Property& property : sheet.reference.properties) {
+    const Model model = load_model(sheet, sheet.reference.constants, {property});
+    check_shape(model, property);
+    if (!can_be_false(model, property, sample_states(model, sheet).states)) {
+      vacuous.push_back(property.name);
+    }
+  }
+  if (!vacuous.empty()) {
     throw InputError(
-        property.name + " looks vacuous: it is true in every state tried, even in mixtures of " +
-        "unrelated states. If it can be false, show how: in model.json give it \"broken_by\": " +
-        R"({"VARIABLE": "TLA+ value", ...}, the changes to the initial state that make it false.)");
+        "these properties look vacuous: " + joined(vacuous) +
+        ". Each is true in every state tried, even in mixtures of unrelated states. If one can be "
+        "false, show how: in model.json give it " +
+        R"("broken_by": {"VARIABLE": "TLA+ value", ...}, the changes to the initial state that make it false.)");
   }
 }
 
@@ -135,9 +142,7 @@ std::string model_gate(const Run& run) {
   }
   check_actions_exist(model, sheet);
   check_actions_fire(run, sheet, sample_states(model, sheet).unfired);
-  for (const Property& property : sheet.reference.properties) {
-    check_property(sheet, property);
-  }
+  check_properties(sheet);
   return "The model loads, its " + std::to_string(sheet.actions.size()) +
          " actions fire, and each property can be false.\n";
 }
