@@ -130,7 +130,11 @@ data search_values(const workspace::SearchRecord& search) {
   values["budgets"] = assignments(search.budgets);
   values["properties"] = join(search.properties, ", ");
   values["violated"] = join(search.violated, ", ");
-  values["unfired"] = join(search.unfired, ", ");
+  std::vector<std::string> unfired = search.unfired;
+  std::erase_if(unfired, [&](const std::string& action) {
+    return search.budgets.contains(action) && search.budgets.at(action) == 0;
+  });
+  values["unfired"] = join(unfired, ", ");
   std::string extent = name_of(search.extent) + ": " + std::to_string(search.states) +
                        " states to depth " + std::to_string(search.depth);
   if (search.pruned > 0) {

@@ -76,7 +76,8 @@ std::string summary(const workspace::RunFolder& folder, const workspace::RunReco
   if (record.findings.empty()) {
     text += "No findings.\n";
   }
-  text += "The audit is " + name_of(record.status) + ". " + unfinished(record);
+  text += "The audit is " + name_of(record.status) + "." +
+          (unfinished(record).empty() ? "" : " " + unfinished(record));
   return workspace::printable(text + "\nreport: " + (folder.root / "report.md").string() + "\n");
 }
 
