@@ -124,7 +124,7 @@ class Diagnosis {
 
   [[nodiscard]] std::string text() const {
     const std::string otherwise = "  or, in another behaviour that fits the earlier lines,\n";
-    const std::string reached = wrong_post_.text("", arguments_known() ? otherwise : "");
+    std::string reached = wrong_post_.text("", arguments_known() ? otherwise : "");
     if (!reached.empty() && arguments_known()) return reached;
     if (std::string near = reached + inner_guards_.text(); !near.empty()) return near;
     if (!stepped_) return wrong_pre_.text("", otherwise);

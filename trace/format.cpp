@@ -56,7 +56,7 @@ void read_event_field(Event& event, const std::string& key, Pattern& value) {
   }
 }
 
-Event read_event(std::vector<Observation> fields, int line) {
+Event read_event(std::vector<Observation>& fields, int line) {
   Event event;
   event.line = line;
   for (auto& [key, value] : fields) read_event_field(event, key, value);
@@ -70,7 +70,7 @@ Event read_event(std::vector<Observation> fields, int line) {
   return event;
 }
 
-Header read_header(std::vector<Observation> fields, int line) {
+Header read_header(std::vector<Observation>& fields, int line) {
   Header header;
   header.line = line;
   for (auto& [key, value] : fields) {
@@ -115,11 +115,11 @@ class TraceReader {
     if (has("assay")) {
       if (trace_.header.line != 0 || !trace_.events.empty())
         throw Fault("a header must be the first line");
-      trace_.header = read_header(std::move(fields), line);
+      trace_.header = read_header(fields, line);
     } else if (has("events")) {
       close(fields);
     } else {
-      add(read_event(std::move(fields), line));
+      add(read_event(fields, line));
     }
   }
 
