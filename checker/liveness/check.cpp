@@ -53,7 +53,12 @@ class TemporalCheck : public SearchObserver {
       }
       return result;
     }
-    if (!has_stopped_) finish(result);
+    if (result.verdict == Verdict::Deadlock && !watches_.empty()) {
+      // The search ended without telling of the stuck state, which may complete a bad prefix.
+      if (attempt([&] { grow(); }) && !violations_.empty()) result.verdict = Verdict::Ok;
+    } else if (!has_stopped_) {
+      finish(result);
+    }
     report(result);
     result.seconds = allowance_.elapsed().count();
     return result;

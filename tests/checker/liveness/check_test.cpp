@@ -156,6 +156,16 @@ TEST(Liveness, AnEndlessModelShowsItsViolation) {
   EXPECT_THAT(Checked(endless + "<>(x < 0)").xs(), ElementsAre(0));
 }
 
+TEST(Liveness, ABadPrefixOutranksADeadlockInItsLastState) {
+  SearchOptions options;
+  options.check_deadlock = true;
+
+  EXPECT_EQ(Checked(counter("TRUE", "[](x = 1 => [](x < 3))"), "", options).verdict,
+            Verdict::Temporal);
+  EXPECT_EQ(Checked(counter("TRUE", "[](x = 1 => [](x < 4))"), "", options).verdict,
+            Verdict::Deadlock);
+}
+
 TEST(Liveness, TheQueueIsReadWhenAStateIsExpanded) {
   const auto reaches = [](const std::string& end) {
     return Checked(
