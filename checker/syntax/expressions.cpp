@@ -73,7 +73,7 @@ Expr Grammar::finish(Expr expr) const {
 Expr Grammar::operation(const Token* left) {
   const Level level(*this);
   const Span first = in_.peek().span;
-  Expr result = operand();
+  Expr result = operand(left);
   while (inside_item()) {
     const Token& next = in_.peek();
     const bool selects = next.is("[") || next.is(".");
@@ -103,13 +103,17 @@ Expr Grammar::suffix(Expr operand, const Span& first) {
   return finish(std::move(expr));
 }
 
-Expr Grammar::operand() {
+Expr Grammar::operand(const Token* left) {
   Token token = in_.peek();
   if (!inside_item() && token.kind != Token::Kind::End) {
     in_.fail("an expression to the right of the bullet in column " +
              std::to_string(bullet_column_));
   }
   if (is_bullet(token)) return junction_list();
+  if (token.kind == Token::Kind::Identifier &&
+      in_.peek(in_.peek(1).is("(") ? in_.past_group(1) : 1).is("::")) {
+    return label(left);
+  }
   token.symbol = as_prefix(token);
   if (token.symbol == nullptr) return primary();
   Expr expr = start(Kind::Apply);
@@ -133,10 +137,8 @@ Expr Grammar::junction_list() {
 
 Expr Grammar::primary() {
   const Token& token = in_.peek();
-  if (token.kind == Token::Kind::Identifier) {
-    return in_.peek(in_.peek(1).is("(") ? in_.past_group(1) : 1).is("::") ? label() : reference();
-  }
-  if (token.kind == Token::Kind::Step || (token.symbol != nullptr && in_.peek(1).is("("))) {
+  if (token.kind == Token::Kind::Identifier || token.kind == Token::Kind::Step ||
+      (token.symbol != nullptr && in_.peek(1).is("("))) {
     return reference();
   }
   if (in_.accept("(")) {
@@ -199,7 +201,8 @@ Expr Grammar::reference_part(bool before_action) {
   return finish(std::move(part));
 }
 
-Expr Grammar::label() {
+// A label never changes how the operators around it group.
+Expr Grammar::label(const Token* left) {
   Expr expr = start(Kind::Label);
   expr.text = in_.take().text;
   if (in_.accept("(")) {
@@ -207,7 +210,7 @@ Expr Grammar::label() {
     in_.expect(")");
   }
   in_.expect("::");
-  expr.args.push_back(expression());
+  expr.args.push_back(operation(left));
   return finish(std::move(expr));
 }
 

@@ -53,12 +53,12 @@ class Grammar {
   // expressions.cpp
   ast::Expr operation(const Token* left);
   ast::Expr suffix(ast::Expr operand, const Span& first);
-  ast::Expr operand();
+  ast::Expr operand(const Token* left);
   ast::Expr primary();
   ast::Expr junction_list();
   ast::Expr reference(bool before_action = false);
   ast::Expr reference_part(bool before_action);
-  ast::Expr label();
+  ast::Expr label(const Token* left);
   ast::Expr argument();
   ast::Expr field();
   ast::Expr key();

@@ -137,6 +137,7 @@ TEST(Parser, ReferencesAndOperatorArguments) {
                  {"WF_v(A(1))", "(wf (A 1) v)"},
                  {"SF_I(1)!v(A)", "(sf A (! (I 1) v))"},
                  {"F(+, -, -1, LAMBDA x, y : x)", "(F + - (-. 1) (lambda [x y -] x))"},
+                 {"a * lab :: b + c", "(+ (* a (labellab b)) c)"},
                  {"lab(x) :: x + 1", "(labellab [x -] (+ x 1))"},
                  {"LET RECURSIVE F(_) F(n) == n g[i \\in S] == i IN 1", "(let F F g 1)"},
                  {"CHOOSE x : p", "(choose [x -] p)"},
