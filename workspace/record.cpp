@@ -34,13 +34,13 @@ NLOHMANN_JSON_SERIALIZE_ENUM(SearchRecord::Extent,
 ASSAY_STORED(ActionCall, name, args)
 ASSAY_STORED(CounterexampleStep, action, path, changes)
 ASSAY_STORED(Counterexample, scenario, steps, loop_start)
+ASSAY_STORED(SearchRecord, scenario, constants, budgets, properties, violated, unfired, extent,
+             states, depth, pruned, sampled)
 ASSAY_STORED(Rule, number, held, evidence)
 ASSAY_STORED(TestCommands, build, test, control)
 ASSAY_STORED(Story, title, story, harm, severity, cites)
-ASSAY_STORED(Finding, id, property, meaning, promise, status, reason, counterexamples, rules,
-             commands, scenario, files, inputs, disputed, broken_trace, story)
-ASSAY_STORED(SearchRecord, scenario, constants, budgets, properties, violated, unfired, extent,
-             states, depth, pruned, sampled)
+ASSAY_STORED(Finding, id, property, meaning, promise, status, reason, counterexamples, origin,
+             rules, commands, scenario, files, inputs, disputed, broken_trace, story)
 ASSAY_STORED(TraceRecord, file, hash, probes, seed)
 ASSAY_STORED(Conformance, traces, events, hits, never_compared, ghosts, silent)
 ASSAY_STORED(Revision, kind, reason, property, files)

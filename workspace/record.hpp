@@ -54,6 +54,20 @@ struct Counterexample {
   int loop_start = -1;                    ///< The step that a lasso returns to.
 };
 
+/// How far the search of one scenario went.
+struct SearchRecord {
+  /// `Bounded` reached its stated bound on states; `CutShort` ran out of time or memory first.
+  enum class Extent { Exhaustive, Bounded, CutShort };
+
+  std::string scenario;
+  std::map<std::string, std::string> constants;
+  std::map<std::string, int> budgets;
+  std::vector<std::string> properties, violated, unfired;
+  Extent extent = Extent::Exhaustive;
+  std::uint64_t states = 0, depth = 0, pruned = 0;
+  std::uint64_t sampled = 0;  ///< Random behaviours tried after a bounded search.
+};
+
 /// The outcome of one of the four confirmation rules.
 struct Rule {
   int number = 0;
@@ -79,6 +93,7 @@ struct Finding {
   Status status = Status::Suspected;
   std::string reason;                           ///< Why it is not confirmed.
   std::vector<Counterexample> counterexamples;  ///< Shortest first; empty if only a trace broke it.
+  SearchRecord origin;  ///< The first search that broke it, which later revisions must face too.
   std::vector<Rule> rules;
   TestCommands commands;           ///< Of a confirmed bug.
   std::string scenario;            ///< Whose counterexample its test follows.
@@ -87,20 +102,6 @@ struct Finding {
   std::string disputed;      ///< If it was called an artifact, the hash of the model at that time.
   std::string broken_trace;  ///< How a trace of the harness breaks the property, if one does.
   Story story;
-};
-
-/// How far the search of one scenario went.
-struct SearchRecord {
-  /// `Bounded` reached its stated bound on states; `CutShort` ran out of time or memory first.
-  enum class Extent { Exhaustive, Bounded, CutShort };
-
-  std::string scenario;
-  std::map<std::string, std::string> constants;
-  std::map<std::string, int> budgets;
-  std::vector<std::string> properties, violated, unfired;
-  Extent extent = Extent::Exhaustive;
-  std::uint64_t states = 0, depth = 0, pruned = 0;
-  std::uint64_t sampled = 0;  ///< Random behaviours tried after a bounded search.
 };
 
 /// A trace that Assay recorded. It must be explained until other probes retire it.

@@ -45,7 +45,11 @@ Finding& suspect(Run& run, const Survey& survey, const Property& property) {
 void enter_search(Run& run, const Survey& survey, const ModelSheet& sheet,
                   ScenarioOutcome outcome) {
   for (auto& [property, counterexample] : outcome.counterexamples) {
-    auto& known = suspect(run, survey, sheet.property(property)).counterexamples;
+    Finding& finding = suspect(run, survey, sheet.property(property));
+    if (finding.origin.scenario.empty()) {
+      finding.origin = outcome.record;
+    }
+    auto& known = finding.counterexamples;
     known.push_back(std::move(counterexample));
     std::stable_sort(known.begin(), known.end(),
                      [](const auto& a, const auto& b) { return a.steps.size() < b.steps.size(); });

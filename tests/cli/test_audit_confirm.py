@@ -213,3 +213,15 @@ def test_a_liveness_property_is_searched_under_fairness_and_confirmed(audits):
     assert agent.statuses == {"served": "confirmed"}
     assert "for ever" in agent.report
     assert "Abort = 0; Submit = 4 | Served | exhaustive" in agent.report
+
+
+def test_an_artifact_is_not_dismissed_by_shrinking_the_searches(agent):
+    agent.do("submit", SUBMIT | {"outcome": "artifact", "reason": "It takes two."})
+    agent.change("model.json", constants={"Thread": ["t1"]})
+    agent.edit("model.json", '"kind"', '"broken_by": {"balance": "-1"}, "kind"')
+    agent.edit("harness/harness.py", '"t2"', '"t1"')
+    agent.repair("wrong probe")
+    agent.do("submit")
+    agent.change("scenarios.json", crowd={"about": "Nobody else.", "budgets": {"Deposit": 1}})
+    assert "Scenario earlier-no-overdraft" in agent.do("submit")
+    assert agent.stage == "confirm"

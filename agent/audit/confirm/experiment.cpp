@@ -183,7 +183,7 @@ Rule Experiment::run_project_tests(const std::string& tests) const {
   });
   const auto& [before, after] = trials;
   if (after.outcome.succeeded()) {
-    return {3, true, " The project's own tests pass with the fix."};
+    return {3, true, " The project's own tests pass with the fix: " + tests};
   }
   if (before.outcome.succeeded()) {
     return {3, false, " But the fix breaks the project's own tests: " + after.describe()};
