@@ -26,9 +26,14 @@ class Allowance {
     }
   }
 
+  /// The search and the graph may each hold half of the memory. 0 is no limit.
+  [[nodiscard]] std::uint64_t memory_share() const {
+    return options_.max_memory - options_.max_memory / 2;
+  }
+
   /// Throws `CutShort` if so much memory may not be held.
   void hold(std::uint64_t bytes) const {
-    if (options_.max_memory != 0 && bytes > options_.max_memory) throw CutShort{Cut::Memory};
+    if (memory_share() != 0 && bytes > memory_share()) throw CutShort{Cut::Memory};
   }
 
   [[nodiscard]] std::chrono::duration<double> elapsed() const { return Clock::now() - start_; }

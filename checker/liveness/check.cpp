@@ -46,6 +46,7 @@ class TemporalCheck : public SearchObserver {
   SearchResult run() {
     SearchOptions observed = options_;
     observed.observer = this;
+    observed.max_memory = allowance_.memory_share();
     SearchResult result = search(model_, observed);
     if (options_.simulation) {
       if (result.verdict == Verdict::Incomplete) {
@@ -102,9 +103,7 @@ class TemporalCheck : public SearchObserver {
     if (std::max<std::size_t>(graph_.size(), graph_.edges()) > kNone / 2) {
       throw CutShort{Cut::Memory};
     }
-    if (options_.max_memory != 0 && graph_.closed() % kStatesBetweenWeighings == 0) {
-      allowance_.hold(graph_.bytes() + model_.values().bytes());
-    }
+    if (graph_.closed() % kStatesBetweenWeighings == 0) allowance_.hold(graph_.bytes());
     const auto sees_violation = [&](PrefixWatch& watch) { return watch.advance(graph_); };
     if (std::any_of(watches_.begin(), watches_.end(), sees_violation)) {
       find_violations();

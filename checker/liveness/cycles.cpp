@@ -156,18 +156,11 @@ class CycleSearch {
     }
   }
 
-  /// Stuttering steps are dropped, as no TLA+ formula can tell.
   Route route_through(NodeId root) {
     Route route{product_.path_to(root)};
-    std::vector<Move>& moves = route.moves;
-    std::erase_if(moves, [&](Move move) { return graph_.stutters(move); });
-    route.loop = moves.size();
-    for (const Hop hop : cycle_through(root)) {
-      const Move move = product_.move(hop.from, hop.arc);
-      if (!graph_.stutters(move)) moves.push_back(move);
-    }
-    if (moves.size() == route.loop) moves.push_back(graph_.stutter(product_.nodes[root].state));
-    for (; route.loop > 0 && moves[route.loop - 1] == moves.back(); --route.loop) moves.pop_back();
+    route.loop = route.moves.size();
+    for (const Hop hop : cycle_through(root))
+      route.moves.push_back(product_.move(hop.from, hop.arc));
     return route;
   }
 

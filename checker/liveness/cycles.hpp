@@ -9,8 +9,7 @@
 
 namespace assay::checker::liveness {
 
-/// An infinite path from an initial state: after the last move, those from `loop` on repeat. No
-/// move stutters, except a last one that is the whole loop.
+/// An infinite path from an initial state: after the last move, those from `loop` on repeat.
 struct Route {
   std::vector<Move> moves;
   std::size_t loop = 0;

@@ -89,27 +89,42 @@ class Replay {
   Evaluator evaluator_;
 };
 
+/// `route` without its stuttering, unless that is the whole loop, and with the loop entered early.
+Route shortened(const Route& route, const Graph& graph) {
+  Route result;
+  std::vector<Move>& moves = result.moves;
+  for (std::size_t i = 0; i < route.moves.size(); ++i) {
+    if (i == route.loop) result.loop = moves.size();
+    if (!graph.stutters(route.moves[i])) moves.push_back(route.moves[i]);
+  }
+  if (moves.size() == result.loop) moves.push_back(route.moves.back());
+  for (; result.loop > 0 && moves[result.loop - 1] == moves.back(); --result.loop) moves.pop_back();
+  return result;
+}
+
 }  // namespace
 
 Violation witness(const Model& model, const TemporalProperty& property, const Route& route,
                   const Terms& terms, Graph& graph) {
-  Replay replay(model, route, terms, graph);
-  std::vector<State> states = replay.states();
-  if (states.empty() || !replay.is_fair_and_breaks(property.formula, states)) {
-    const std::string cause =
-        model.program().view
-            ? "the VIEW merges states that the model or " + property.name +
-                  " tells apart, so a cycle that seems to break it is no behaviour"
-            : "internal error: the lasso found for " + property.name + " fails its check";
-    throw ModelError(Fault::Evaluation, describe(property.formula.span, cause));
+  // An action that is passed to an operator can make a formula that sees stuttering.
+  for (const Route& tried : {shortened(route, graph), route}) {
+    Replay replay(model, tried, terms, graph);
+    std::vector<State> states = replay.states();
+    if (states.empty() || !replay.is_fair_and_breaks(property.formula, states)) continue;
+    // A loop of one state means stuttering, so a step that only a VIEW makes a loop shows its end.
+    if (tried.loop + 1 != tried.moves.size() || graph.stutters(tried.moves.back())) {
+      states.pop_back();
+    }
+    Violation violation{Verdict::Temporal, property.name, label_steps(model, states)};
+    violation.trace.lasso_start = tried.loop;
+    return violation;
   }
-  // A loop of one state means stuttering, so a step that only the VIEW makes a loop shows its end.
-  const bool hides_step =
-      route.loop + 1 == route.moves.size() && !graph.stutters(route.moves.back());
-  if (!hides_step) states.pop_back();
-  Violation violation{Verdict::Temporal, property.name, label_steps(model, states)};
-  violation.trace.lasso_start = route.loop;
-  return violation;
+  const std::string cause =
+      model.program().view
+          ? "the VIEW merges states that the model or " + property.name +
+                " tells apart, so a cycle that seems to break it is no behaviour"
+          : "internal error: the lasso found for " + property.name + " fails its check";
+  throw ModelError(Fault::Evaluation, describe(property.formula.span, cause));
 }
 
 }  // namespace assay::checker::liveness

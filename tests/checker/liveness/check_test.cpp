@@ -87,6 +87,21 @@ TEST(Liveness, PropertiesMaySpeakOfSteps) {
   EXPECT_THAT(Checked(flipper("WF_x(Flip)", "[]<><<Flip>>_x")).xs(), ElementsAre(0, 1, 2));
 }
 
+TEST(Liveness, ALassoKeepsTheStutteringThatAPropertySees) {
+  const std::string settles = "LET Settles(A) == <>[]A IN Settles(x' # x)";
+
+  EXPECT_THAT(Checked(flipper("WF_x(Flip) /\\ [](x < 2)", settles)).xs(), ElementsAre(0, 0, 1));
+}
+
+TEST(Liveness, RunningOutOfMemoryPassesNothing) {
+  SearchOptions options;
+  options.max_memory = 8 << 20;
+  const Checked result("Spec == x = 0 /\\ [][x' = x + 1]_x\nProp == <>(x = 0)", "", options);
+
+  EXPECT_EQ(result.verdict, Verdict::Incomplete);
+  EXPECT_EQ(result.cut, Cut::Memory);
+}
+
 TEST(Liveness, RefinementIncludesTheFairnessOfTheInstance) {
   const auto clock = [](const std::string& fairness) {
     return R"(
