@@ -16,8 +16,9 @@ class Prime final : public Node {
     is_lazy = operand->is_lazy;
   }
 
-  std::optional<VariableUse> variable(Context& context, Frame frame) const override {
-    const auto use = operand_->variable(context, frame);
+  [[nodiscard]] const Node& operand() const { return *operand_; }
+
+  std::optional<VariableUse> variable(Context& context, Frame frame) const override { const auto use = operand_->variable(context, frame);
     return use && !use->primed ? std::optional(VariableUse{use->index, true}) : std::nullopt;
   }
 
@@ -26,8 +27,8 @@ class Prime final : public Node {
                          [&] { return operand_->contains(context, frame, element); });
   }
 
-  Value apply(Context& context, Frame frame, Value key) const override {
-    return in_next_state(context, *this, [&] { return operand_->apply(context, frame, key); });
+  Value apply(Context& context, Frame frame, const Keys& keys) const override {
+    return in_next_state(context, *this, [&] { return operand_->apply(context, frame, keys); });
   }
 
  protected:
@@ -51,13 +52,16 @@ class Filling : public Test {
  protected:
   Filling(const Node* left, const Node* right) : left_(left), right_(right) {
     is_guard = !left->may_be_primed;
+    if (const auto* prime = dynamic_cast<const Prime*>(left); prime != nullptr && prime->operand().place == Place::Variable) {
+      known_ = {prime->operand().index, true};
+    }
   }
 
   [[nodiscard]] std::optional<std::size_t> empty_variable(Context& context, Frame frame) const {
     if (!left_->may_be_variable) {
       return std::nullopt;
     }
-    const auto use = left_->variable(context, frame);
+    const auto use = known_ ? known_ : left_->variable(context, frame);
     if (!use || use->primed == context.initial || context.draft->row[use->index]) {
       return std::nullopt;
     }
@@ -94,7 +98,8 @@ class Filling : public Test {
 
  private:
   const Node* left_;
-  const Node* right_;
+ const Node* right_;
+ std::optional<VariableUse> known_;  ///< The left side, if it is plainly a primed variable.
 };
 
 class Equal final : public Filling {
@@ -194,11 +199,12 @@ class Unchanged final : public Test {
     if (variables_.empty() || !context.has_state()) {
       return operand_->keep(context, frame) ? then() : reject(context);
     }
-    const bool kept = located([&] {
-      return std::all_of(variables_.begin(), variables_.end(),
-                         [&](std::uint32_t variable) { return keep_variable(context, variable); });
-    });
-    return kept ? then() : reject(context);
+    for (const std::uint32_t variable : variables_) {
+      if (!located([&] { return keep_variable(context, variable); })) {
+        return reject(context);
+      }
+    }
+    return then();
   }
 
  private:
@@ -208,11 +214,16 @@ class Unchanged final : public Test {
 
 /// Runs `search` with a new, empty next state.
 template <class Search>
-bool with_new_draft(Context& context, Search search) {
+bool with_new_draft(Context& context, const Instance* instance, std::size_t columns, Search search) {
   if (context.drafts_in_use == context.spare_drafts.size()) {
     context.spare_drafts.emplace_back(context.variables);
   }
   Draft& draft = context.spare_drafts[context.drafts_in_use];
+  if (draft.row.size() < columns) {
+    draft = Draft(columns);
+  }
+  draft.instance = instance;
+  draft.needed = instance == nullptr ? context.variables : SIZE_MAX;
   const Scoped in_use(context.drafts_in_use, context.drafts_in_use + 1);
   const Scoped current(context.draft, &draft);
   const Scoped<const Value*> next(context.next, draft.row.data());
@@ -226,19 +237,21 @@ bool with_new_draft(Context& context, Search search) {
 
 class Enabled final : public Test {
  public:
-  explicit Enabled(const Node* action) : action_(action) {}
+  Enabled(const Node* action, const Instance* instance, std::size_t columns) : action_(action), instance_(instance), columns_(columns) {}
 
   bool holds(Context& context, Frame frame) const override {
     const Scoped recording(context.recording, false);
     const Scoped<const StepCallbacks*> callbacks(context.callbacks, nullptr);
     const auto found = [] { return true; };
-    return with_new_draft(context, [&](Draft& /*draft*/) {
+    return with_new_draft(context, instance_, columns_, [&](Draft& /*draft*/) {
       return action_->generate(context, frame, Continuation(found));
     });
   }
 
  private:
   const Node* action_;
+  const Instance* instance_;
+  std::size_t columns_;
 };
 
 class Composition final : public Test {
@@ -289,7 +302,7 @@ class Composition final : public Test {
     std::vector<State> states;
     context.impure = true;
     context.read_next = true;
-    with_new_draft(context, [&](Draft& draft) {
+    with_new_draft(context, nullptr, 0, [&](Draft& draft) {
       const auto keep = [&] {
         states.push_back(draft.row);
         return false;
@@ -319,7 +332,7 @@ NodePtr make_prime(const Node* operand) { return std::make_unique<Prime>(operand
 
 NodePtr make_unchanged(const Node* operand) { return std::make_unique<Unchanged>(operand); }
 
-NodePtr make_enabled(const Node* action) { return std::make_unique<Enabled>(action); }
+NodePtr make_enabled(const Node* action, const Instance* instance, std::size_t columns) { return std::make_unique<Enabled>(action, instance, columns); }
 
 NodePtr make_composition(const Node* first, const Node* second) {
   return std::make_unique<Composition>(first, second);

@@ -297,7 +297,8 @@ class FunctionConstructor final : public Binding<Node> {
  public:
   FunctionConstructor(Binders binders, const Node* body) : Binding(std::move(binders), body) {
     is_lazy = true;
-  }
+ branches = {body};
+ }
 
   bool in_domain(Context& context, Frame frame, Value key) const override {
     if (binders().size() == 1) {
@@ -310,12 +311,15 @@ class FunctionConstructor final : public Binding<Node> {
                       });
   }
 
-  Value apply(Context& context, Frame frame, Value key) const override {
-    if (!in_domain(context, frame, key)) {
-      throw ValueError(mention(key) + " is not in the domain of the function defined at " +
-                       span.place());
-    }
-    return value_at(context, frame, key);
+  Value apply(Context& context, Frame frame, const Keys& keys) const override {
+    enter(context, frame, keys.key);
+    return keys.rest == nullptr ? body().value(context, frame)
+                                : body().apply(context, frame, *keys.rest);
+  }
+
+  bool generate_at(Context& context, Frame frame, Value key, const Continuation& then) const override {
+    enter(context, frame, key);
+    return body().generate(context, frame, then);
   }
 
  protected:
@@ -324,7 +328,8 @@ class FunctionConstructor final : public Binding<Node> {
       const Value keys = domain(context, frame);
       Object* function = new_function(context.heap, keys);
       for (std::size_t i = 0; i < function->size; ++i) {
-        function->items()[i] = value_at(context, frame, keys.elements()[i]);
+        bind_key(frame, keys.elements()[i]);
+ function->items()[i] = body().value(context, frame);
       }
       return Value::temporary(function);
     });
@@ -342,11 +347,18 @@ class FunctionConstructor final : public Binding<Node> {
     return product(context.heap, Value::temporary(sets));
   }
 
-  Value value_at(Context& context, Frame frame, Value key) const {
+  void enter(Context& context, Frame frame, Value key) const {
+    if (!in_domain(context, frame, key)) {
+      throw ValueError(mention(key) + " is not in the domain of the function defined at " +
+                       span.place());
+    }
+    bind_key(frame, key);
+  }
+
+  void bind_key(Frame frame, Value key) const {
     for (std::size_t i = 0; i < binders().size(); ++i) {
       bind(binders()[i], frame, binders().size() == 1 ? key : key.values()[i]);
-    }
-    return body().value(context, frame);
+ }
   }
 };
 

@@ -92,13 +92,13 @@ std::uint64_t Context::draw(std::uint64_t bound) {
 }
 
 void Context::pause(const Span& span) {
-  constexpr std::uint32_t kInterval = 1U << 16U;
-  countdown = kInterval;
+  work_allowed += poll_interval - countdown;
+countdown = poll_interval;
   if (__builtin_frame_address(0) < stack_limit) {
     throw EvalError(span, "evaluation nests too deep; does a recursion never end?");
   }
   if (poll) {
-    poll();
+    poll(span);
   }
 }
 

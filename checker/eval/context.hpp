@@ -13,6 +13,7 @@
 namespace assay::checker {
 
 class Node;
+struct Instance;
 struct StepCallbacks;
 
 /// One name of an operator's frame: a bound variable, a parameter or a LET definition.
@@ -63,12 +64,15 @@ struct PathEntry {
 
 /// The row of variables that a search for states is filling, and how to take assignments back.
 struct Draft {
-  explicit Draft(std::size_t variables) : row(variables), copied(variables), trail(variables) {}
+  explicit Draft(std::size_t variables) : row(variables), copied(variables), trail(variables), needed(variables) {}
 
   std::vector<Value> row;
   std::vector<std::uint8_t> copied;  ///< For a filled variable, whether UNCHANGED filled it.
   std::vector<std::uint32_t> trail;  ///< The filled variables, in order.
   std::size_t filled = 0;
+  std::size_t needed;  ///< How many are filled when the row is whole.
+  /// Under an ENABLED of this instance's module, whose variables have columns after the model's.
+  const Instance* instance = nullptr;
 };
 
 /// The bit that stands for a variable in a set of reads. The last stands for all later ones.
@@ -87,7 +91,7 @@ struct Context {
   /// Starts an evaluation that fills unprimed variables.
   void begin_initial();
 
-  [[nodiscard]] bool all_filled() const { return draft->filled == variables; }
+  [[nodiscard]] bool all_filled() const { return draft->filled == draft->needed; }
 
   /// Whether `now` is a whole state, and `draft` the next one.
   [[nodiscard]] bool has_state() const {
@@ -116,6 +120,9 @@ struct Context {
     }
   }
 
+  /// How many checkpoints have been passed.
+  [[nodiscard]] std::uint64_t work() const { return work_allowed - countdown; }
+
   /// Called wherever evaluation may go on for long or go deep. Throws.
   void checkpoint(const Span& span) {
     if (__builtin_frame_address(0) < stack_limit || --countdown == 0) [[unlikely]] {
@@ -132,6 +139,7 @@ struct Context {
   std::uint64_t remembered = 0;  ///< Counts values put in slots, which must not be freed.
   const void* stack_limit = nullptr;
   std::uint32_t countdown = 1;
+  std::uint64_t work_allowed = 1;
   bool read_next = false;
   bool initial = false;
   bool primed = false;
@@ -143,8 +151,10 @@ struct Context {
   std::size_t variables;
   std::int64_t level = 0;
   std::uint64_t random = 0;  ///< The state of the random number generator.
-  /// Called every so often; it may throw to end the evaluation.
-  std::function<void()> poll;
+  /// Called at every `poll_interval`th checkpoint; it may throw to end the evaluation.
+  std::function<void(const Span&)> poll;
+  std::uint32_t poll_interval = 1U << 16U;
+  std::vector<Slot> state_functions;  ///< For each, its value unprimed and its value primed.
 
   std::vector<PathEntry> path;
   std::size_t conjuncts_held = 0;

@@ -39,8 +39,16 @@ class Record final : public Node {
  public:
   Record(Value fields, Nodes values) : fields_(fields), values_(std::move(values)) {}
 
-  bool keep(Context& context, Frame frame) const override {
-    if (fields_) {
+  Value apply(Context& context, Frame frame, const Keys& keys) const override {
+    const std::size_t at = is_lazy && fields_ ? index_of(fields_, keys.key) : kAbsent;
+    if (at == kAbsent) {
+      return Node::apply(context, frame, keys);
+    }
+    return keys.rest == nullptr ? values_[at]->value(context, frame)
+                                : values_[at]->apply(context, frame, *keys.rest);
+  }
+
+  bool keep(Context& context, Frame frame) const override { if (fields_) {
       return Node::keep(context, frame);
     }
     return std::all_of(values_.begin(), values_.end(),
@@ -93,27 +101,65 @@ class Product final : public Node {
 
 class Index final : public Node {
  public:
-  Index(const Node* function, const Node* key) : function_(function), key_(key) {}
+  Index(const Node* function, const Node* key)
+      : function_(function), key_(key), field_(key->constant.load()) {
+    is_lazy_point = function->is_lazy || function->is_lazy_point;
+    if (function->is_lazy && function->level == Level::Action) {
+      is_guard = false;
+      branches = {function};
+    }
+  }
+
+  bool generate(Context& context, Frame frame, const Continuation& then) const override {
+    if (is_guard) {
+      return Node::generate(context, frame, then);
+    }
+    return located(
+        [&] { return function_->generate_at(context, frame, key_->value(context, frame), then); });
+  }
+
+  Value apply(Context& context, Frame frame, const Keys& keys) const override {
+    return function_->apply(context, frame, {key_->value(context, frame), &keys});
+  }
 
  protected:
   Value eval(Context& context, Frame frame) const override {
     return located([&] {
-      if (function_->is_lazy || (function_->place == Place::Lazy && is_pending(context, frame))) {
-        return function_->apply(context, frame, key_->value(context, frame));
+      if (is_lazy_point || (function_->place == Place::Lazy && is_pending(context, frame))) {
+        return function_->apply(context, frame, {key_->value(context, frame)});
       }
       const Value function = function_->value(context, frame);
-      return checker::apply(function, key_->value(context, frame));
+      return field_.is_symbol() ? field_of(function)
+                                : checker::apply(function, key_->value(context, frame));
     });
   }
 
  private:
+  /// Whether the function is an argument that may be better applied than computed.
   bool is_pending(const Context& context, Frame frame) const {
     const Slot& slot = frame[function_->index];
-    return slot.code != nullptr && slot.stamp != context.epoch;
+    return slot.code != nullptr && slot.stamp != context.epoch &&
+           (slot.code->is_lazy || slot.code->place == Place::Lazy);
+  }
+
+  /// The records that reach one place mostly have the field at one position. Only the first is
+  /// remembered, so that threads do not keep writing to the node.
+  [[nodiscard]] Value field_of(Value record) const {
+    const std::uint32_t hint = hint_.load(std::memory_order_relaxed);
+    if (is_function(record) && hint < record.size() && record.key(hint) == field_) [[likely]] {
+      return record.values()[hint];
+    }
+    const Value result = checker::apply(record, field_);
+    if (hint == UINT32_MAX) {
+      hint_.store(key_index(record, field_), std::memory_order_relaxed);
+    }
+    return result;
   }
 
   const Node* function_;
   const Node* key_;
+  Value field_;  ///< The key, if it is a literal.
+  mutable std::atomic<std::uint32_t> hint_ = UINT32_MAX;
 };
 
 class Except final : public Node {
@@ -123,14 +169,8 @@ class Except final : public Node {
     is_lazy = function->is_lazy;
   }
 
-  Value apply(Context& context, Frame frame, Value key) const override {
-    Value result = function_->apply(context, frame, key);
-    for (const Update& update : updates_) {
-      if (equal(key, update.path[0]->value(context, frame))) {
-        result = updated(context, frame, update, 1, result);
-      }
-    }
-    return result;
+  Value apply(Context& context, Frame frame, const Keys& keys) const override {
+    return apply_after(updates_.size(), context, frame, keys);
   }
 
   bool in_domain(Context& context, Frame frame, Value key) const override {
@@ -149,6 +189,30 @@ class Except final : public Node {
   }
 
  private:
+  /// The function at `keys` once the first `count` updates are made.
+  Value apply_after(std::size_t count, Context& context, Frame frame, const Keys& keys) const {
+    if (count == 0) {
+      return function_->apply(context, frame, keys);
+    }
+    const Update& update = updates_[count - 1];
+    auto* shared = static_cast<Keys*>(alloca(update.path.size() * sizeof(Keys)));
+    const Keys* rest = &keys;
+    std::size_t step = 0;
+    for (; step < update.path.size() && rest != nullptr; ++step, rest = rest->rest) {
+      if (!equal(rest->key, update.path[step]->value(context, frame))) {
+        return apply_after(count - 1, context, frame, keys);
+      }
+      shared[step] = {rest->key, shared + step + 1};
+    }
+    shared[step - 1].rest = nullptr;
+    const Value old = apply_after(count - 1, context, frame, *shared);
+    if (rest == nullptr) {
+      return updated(context, frame, update, step, old);
+    }
+    frame[update.slot].value = old;
+    return update.value->apply(context, frame, *rest);
+  }
+
   /// `old`, which the first `step` keys of the update's path lead to, after the update.
   static Value updated(Context& context, Frame frame, const Update& update, std::size_t step,
                        Value old) {

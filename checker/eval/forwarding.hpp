@@ -26,14 +26,20 @@ class Forwarding : public Node {
     });
   }
 
-  Value apply(Context& context, Frame frame, Value key) const override {
+  Value apply(Context& context, Frame frame, const Keys& keys) const override {
     return self().through(context, frame,
-                          [&](const Node& node, Frame at) { return node.apply(context, at, key); });
+                          [&](const Node& node, Frame at) { return node.apply(context, at, keys); });
   }
 
   bool in_domain(Context& context, Frame frame, Value key) const override {
     return self().through(context, frame, [&](const Node& node, Frame at) {
       return node.in_domain(context, at, key);
+    });
+  }
+
+  bool generate_at(Context& context, Frame frame, Value key, const Continuation& then) const override {
+    return self().through(context, frame, [&](const Node& node, Frame at) {
+      return node.generate_at(context, at, key, then);
     });
   }
 

@@ -104,16 +104,24 @@ class Lazy final : public Node {
                      [&](Frame copy) { return slot.code->generate(context, copy, then); });
   }
 
-  bool contains(Context& context, Frame frame, Value element) const override {
+  bool generate_at(Context& context, Frame frame, Value key, const Continuation& then) const override {
     const Slot& slot = find(frame);
+    if (slot.code == nullptr) {
+      return Node::generate_at(context, frame, key, then);
+    }
+    return with_copy(slot.frame,
+                     [&](Frame copy) { return slot.code->generate_at(context, copy, key, then); });
+  }
+
+  bool contains(Context& context, Frame frame, Value element) const override { const Slot& slot = find(frame);
     return defers(context, slot) ? slot.code->contains(context, slot.frame, element)
                                  : Node::contains(context, frame, element);
   }
 
-  Value apply(Context& context, Frame frame, Value key) const override {
+  Value apply(Context& context, Frame frame, const Keys& keys) const override {
     const Slot& slot = find(frame);
-    return defers(context, slot) ? slot.code->apply(context, slot.frame, key)
-                                 : Node::apply(context, frame, key);
+    return defers(context, slot) ? slot.code->apply(context, slot.frame, keys)
+                                 : Node::apply(context, frame, keys);
   }
 
   bool in_domain(Context& context, Frame frame, Value key) const override {
@@ -177,9 +185,9 @@ class Constant final : public Node {
     return body_->union_contains(context, frame, element);
   }
 
-  Value apply(Context& context, Frame frame, Value key) const override {
-    return has_table(context, frame) ? Node::apply(context, frame, key)
-                                     : body_->apply(context, frame, key);
+  Value apply(Context& context, Frame frame, const Keys& keys) const override {
+    return has_table(context, frame) ? Node::apply(context, frame, keys)
+                                     : body_->apply(context, frame, keys);
   }
 
   bool in_domain(Context& context, Frame frame, Value key) const override {

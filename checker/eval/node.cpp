@@ -32,8 +32,12 @@ bool Node::union_contains(Context& context, Frame frame, Value element) const {
                        [element](Value set) { return !checker::contains(set, element); });
 }
 
-Value Node::apply(Context& context, Frame frame, Value key) const {
-  return checker::apply(value(context, frame), key);
+Value Node::apply(Context& context, Frame frame, const Keys& keys) const {
+  return apply_all(value(context, frame), &keys);
+}
+
+bool Node::generate_at(Context& context, Frame frame, Value key, const Continuation& then) const {
+  return to_boolean(apply(context, frame, {key})) ? then() : reject(context);
 }
 
 bool Node::in_domain(Context& context, Frame frame, Value key) const {

@@ -31,6 +31,20 @@ class Continuation {
   bool (*run_)(const void*);
 };
 
+/// The keys of `f[a][b]...`, first to last.
+struct Keys {
+  Value key;
+  const Keys* rest = nullptr;
+};
+
+/// `function` at `keys`, which may be null.
+inline Value apply_all(Value function, const Keys* keys) {
+  for (; keys != nullptr; keys = keys->rest) {
+    function = apply(function, keys->key);
+  }
+  return function;
+}
+
 struct VariableUse {
   std::size_t index = 0;
   bool primed = false;
@@ -102,8 +116,11 @@ class Node {
   virtual bool contains(Context& context, Frame frame, Value element) const;
   /// `element \in UNION this`
   virtual bool union_contains(Context& context, Frame frame, Value element) const;
-  virtual Value apply(Context& context, Frame frame, Value key) const;
+  virtual Value apply(Context& context, Frame frame, const Keys& keys) const;
   virtual bool in_domain(Context& context, Frame frame, Value key) const;
+
+  /// `generate` of this function's value at `key`.
+  virtual bool generate_at(Context& context, Frame frame, Value key, const Continuation& then) const;
 
   /// The variable that this is, through any parameters and definitions.
   virtual std::optional<VariableUse> variable(Context& context, Frame frame) const;
@@ -146,6 +163,8 @@ class Node {
   /// Whether `variable` can ever answer, and whether it can answer with a primed one.
   bool may_be_variable = false, may_be_primed = false;
   bool is_operator = false, is_constant = false;
+  /// It applies a lazy function, so applying it in turn should not compute it whole.
+  bool is_lazy_point = false;
   std::uint32_t index = 0;
   std::uint64_t bit = 0;
   Span span;

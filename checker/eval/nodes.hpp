@@ -21,6 +21,12 @@ NodePtr make_lazy(std::uint32_t hops, std::uint32_t slot, const Node* known);
 /// `body`, which is constant, computed at most once.
 NodePtr make_constant(const Node* body);
 
+/// `body`, which depends only on the state, computed at most once in it. Nodes with one `number`
+/// share the value.
+NodePtr make_state_function(const Node* body, std::uint32_t number);
+/// A variable of `instance`, which stands for `mapping`; see `make_enabled`.
+NodePtr make_mapped_variable(const Node* mapping, const Instance* instance, std::uint32_t column, std::string name);
+
 struct LetDefinition {
   std::uint32_t slot = 0;
   const Node* code = nullptr;
@@ -54,7 +60,9 @@ NodePtr make_in(const Node* element, const Node* set);
 NodePtr make_subset_of(const Node* subset, const Node* set);
 NodePtr make_prime(const Node* operand);
 NodePtr make_unchanged(const Node* operand);
-NodePtr make_enabled(const Node* action);
+/// ENABLED applies before an instance's substitutions. Where that matters, `instance` is the one
+/// whose mapped variables it fills, in a row of `columns`.
+NodePtr make_enabled(const Node* action, const Instance* instance, std::size_t columns);
 NodePtr make_composition(const Node* first, const Node* second);
 
 // Binders.

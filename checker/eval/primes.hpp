@@ -30,7 +30,8 @@ auto in_next_state(Context& context, const Node& at, Operation operation) {
   }
   const Scoped primed(context.primed, true);
   const Scoped now(context.now, context.next);
-  const Scoped epoch(context.epoch, ++context.clock);
+  // What is computed here stands for as long as the next state does.
+  const Scoped epoch(context.epoch, ~context.next_epoch);
   context.read_next = false;
   const auto result = operation();
   context.read_next = true;

@@ -3,120 +3,82 @@
 // check the new states. So any number of workers numbers the states, and finds the first violation,
 // exactly as one does.
 
-#include <deque>
 #include <unordered_map>
 
 #include "checker/eval/primes.hpp"
 #include "checker/search/crew.hpp"
-#include "checker/search/seen.hpp"
+#include "checker/search/expansion.hpp"
 
 namespace assay::checker {
 namespace {
 
-constexpr std::size_t kParentsInTask = 64;
-constexpr std::size_t kTasksInRound = 64;
-
-/// How a state was first reached: its parent, and which of the parent's steps led to it. For an
-/// initial state, which of `Init`'s.
-class Link {
- public:
-  static Link initial(std::uint64_t ordinal) { return Link(kInitial | ordinal); }
-  static Link step(StateNumber parent, std::uint64_t ordinal) {
-    return Link(parent << kOrdinalBits | ordinal);
-  }
-
-  [[nodiscard]] bool is_initial() const { return (bits_ & kInitial) != 0; }
-  [[nodiscard]] StateNumber parent() const { return bits_ >> kOrdinalBits; }
-  [[nodiscard]] std::uint64_t ordinal() const {
-    return bits_ & (is_initial() ? ~kInitial : (std::uint64_t{1} << kOrdinalBits) - 1);
-  }
-
- private:
-  static constexpr std::uint64_t kInitial = std::uint64_t{1} << 63U;
-  static constexpr unsigned kOrdinalBits = 27;
-
-  explicit Link(std::uint64_t bits) : bits_(bits) {}
-
-  std::uint64_t bits_;
-};
-
-/// A successor that may be new.
-struct Candidate {
-  Fingerprint fingerprint;
-  Link link;
-  std::uint64_t generated;  ///< In its task, itself included.
-  StateNumber number;       ///< Once admitted; `kOld` if it was not new.
-};
-constexpr StateNumber kOld = UINT64_MAX;
-
-/// A finding in or after the state `parent`.
-struct Event {
-  Finding finding;
-  StateNumber parent;
-  State successor;  ///< Empty if the behaviour ends at `parent`.
-  std::uint64_t generated;
-  std::size_t candidates;  ///< How many of the task's come before it.
-};
-
-/// The expansion of some consecutive states.
-struct Task {
-  StateNumber first = 0;
-  std::span<const Value> parents;
-  Tally tally;
-  std::vector<Candidate> candidates;
-  std::vector<Value> rows;  ///< Those of the candidates.
-  std::vector<Event> events;
-};
+constexpr std::size_t kParentsInExpansion = 64;
+constexpr std::size_t kExpansionsForWorker = 32;
 
 class BreadthFirst {
  public:
   BreadthFirst(const Plan& plan, SearchResult& result)
       : plan_(plan),
         options_(plan.options),
-        run_(plan.program.run),
         result_(result),
         outcome_(plan, result),
         crew_(plan),
-        width_(std::max<std::size_t>(plan.width, 1)),
         is_stepwise_(plan.program.is_sequential || options_.observer != nullptr) {}
 
   void run() {
+    if (!options_.checkpoint.empty() && (is_stepwise_ || options_.keep_going)) {
+      throw ModelError(Fault::Config,
+                       "there are no checkpoints of a search that continues after violations, checks "
+                       "temporal properties, dumps its graph, or uses TLCGet, TLCSet or randomness");
+    }
+    if (plan_.program.is_sequential) {
+      plan_.program.run.behaviour = [this] { return current_behaviour(); };
+    }
     try {
-      if (plan_.program.is_sequential) {
-        run_.behaviour = [this] { return current_behaviour(); };
-      }
       search();
     } catch (const Interrupted& interrupted) {
       result_.cut = interrupted.cut;
     } catch (const std::bad_alloc&) {
       result_.cut = Cut::Memory;
     } catch (const ModelError& error) {
-      outcome_.add(Finding::of(error), links_.empty() ? std::vector<State>{} : behaviour(expanded_));
+      const bool is_observers = options_.observer != nullptr && at_.expanded < at_.distinct();
+      outcome_.add(Finding::of(error), is_observers ? behaviour(at_.expanded) : std::vector<State>{});
     }
     if (plan_.program.is_sequential) {
-      run_.behaviour = nullptr;
+      plan_.program.run.behaviour = nullptr;
     }
-    result_.distinct = distinct_;
-    const auto distinct = static_cast<double>(distinct_);
+    result_.distinct = distinct_at_end_.value_or(at_.distinct());
+    result_.depth = depth_of_first(result_.distinct);
+    const auto distinct = static_cast<double>(result_.distinct);
     result_.collision_chance = std::min(1.0, distinct * distinct / 0x1p65);
-    outcome_.finish(tally_, crew_.workers());
+    outcome_.finish(at_.tally, crew_.workers());
   }
 
  private:
   void search() {
-    if (!start()) {
+    if (std::error_code error; std::filesystem::exists(options_.checkpoint, error)) {
+      read_checkpoint(plan_, at_);
+    } else if (!start()) {
       return;
     }
-    for (depth_ = 1; expanded_ < distinct_; ++depth_) {
-      if (depth_ == options_.max_depth) {
+    while (at_.expanded < at_.distinct()) {
+      if (at_.expanded == at_.level_end) {
+        ++at_.depth;
+        at_.level_end = at_.distinct();
+      }
+      if (at_.depth == options_.max_depth) {
         throw Interrupted(Cut::Depth);
       }
-      for (const StateNumber level_end = distinct_; expanded_ < level_end;) {
-        if (!round(level_end)) {
-          return;
-        }
+      save_if_due();
+      if (!round()) {
+        return;
       }
     }
+  }
+
+  /// The depth of the last of the first `count` states.
+  [[nodiscard]] std::uint64_t depth_of_first(StateNumber count) const {
+    return at_.depth + (count > at_.level_end ? 1 : 0);
   }
 
   /// Each of these three returns false if the search is over.
@@ -128,30 +90,35 @@ class BreadthFirst {
         is_over = !admit_initial(worker, row);
         return is_over;
       });
+      if (!is_over && at_.distinct() == 0) {
+        throw EvalError(plan_.program.init->span, at_.tally.generated == 0
+                                                      ? "no state satisfies the initial predicate"
+                                                      : "no initial state satisfies the CONSTRAINTs");
+      }
     } catch (const EvalError& error) {
       return !outcome_.add(Finding::of(error), {});
-    }
-    if (!is_over && distinct_ == 0) {
-      const Finding empty{Verdict::Error, {},
-                          describe(plan_.program.init->span,
-                                   tally_.generated == 0
-                                       ? "no state satisfies the initial predicate"
-                                       : "no initial state satisfies the CONSTRAINTs")};
-      return !outcome_.add(empty, {});
     }
     return !is_over;
   }
 
   bool admit_initial(Worker& worker, const Value* row) {
-    const Link link = Link::initial(tally_.generated++);
+    if (at_.tally.generated % kParentsInExpansion == 0) {
+      watch();
+    }
+    const Link link = Link::initial(at_.tally.generated++);
+    const Scoped checked(worker.checked, row);
     std::vector<Finding> findings;
-    initial_ = row;
     worker.context.level = 1;
     try {
       if (worker.constraints.first_false({row}) != nullptr) {
-        ++tally_.pruned_by_constraints;
-      } else if (admit(worker.fingerprints.of(row), link, row) == kOld) {
+        ++at_.tally.pruned_by_constraints;
+      } else if (const Fingerprint fingerprint = worker.fingerprints.of(row); at_.seen.contains(fingerprint)) {
         return true;
+      } else if (is_full()) {
+        throw Interrupted(Cut::States);
+      } else {
+        at_.seen.grow_for(1);
+        admit(fingerprint, link, row);
       }
       worker.check(worker.invariants, Verdict::Invariant, {row}, findings);
       if (findings.empty() || options_.keep_going) {
@@ -160,284 +127,171 @@ class BreadthFirst {
     } catch (const EvalError& error) {
       findings.push_back(Finding::of(error));
     }
-    if (tally_.generated % 1024 == 0) {
-      watch();
-    }
     return std::none_of(findings.begin(), findings.end(), [&](const Finding& finding) {
       return outcome_.is_news(finding) && outcome_.add(finding, {State(row, row + plan_.width)});
     });
   }
 
-  bool round(StateNumber level_end) {
+  bool round() {
     watch();
-    const std::size_t most = is_stepwise_ ? 1 : kParentsInTask * kTasksInRound * plan_.workers;
-    const std::size_t count = std::min<std::size_t>(level_end - expanded_, most);
-    const auto words = static_cast<std::ptrdiff_t>(count * width_);
-    parents_.assign(queue_.begin(), queue_.begin() + words);
-    queue_.erase(queue_.begin(), queue_.begin() + words);
-    const std::size_t tasks = (count + kParentsInTask - 1) / kParentsInTask;
-    tasks_.resize(std::max(tasks_.size(), tasks));
-    for (std::size_t i = 0; i < tasks; ++i) {
-      const std::size_t first = i * kParentsInTask;
-      tasks_[i].first = expanded_ + first;
-      tasks_[i].parents = std::span(parents_).subspan(
-          first * width_, std::min(kParentsInTask, count - first) * width_);
-    }
-    crew_.run(tasks, [this](Worker& worker, std::size_t i) { expand(worker, tasks_[i]); });
-    const StateNumber before = distinct_;
-    const bool is_full = !admit_all(std::span(tasks_).first(tasks));
-    crew_.run(tasks, [this](Worker& worker, std::size_t i) { check_new(worker, tasks_[i]); });
-    if (!report(std::span(tasks_).first(tasks), before)) {
+    const std::span<Expansion> batch = take_batch();
+    crew_.run(batch.size(), [&](Worker& worker, std::size_t i) { batch[i].expand(worker, at_); });
+    const StateNumber before = at_.distinct();
+    const bool has_overflowed = !admit_all(batch);
+    crew_.run(batch.size(), [&](Worker& worker, std::size_t i) { batch[i].check_new(worker, at_.depth + 1); });
+    if (!report(batch, before)) {
       return false;
     }
-    if (is_full) {
+    if (has_overflowed) {
       throw Interrupted(Cut::States);
     }
     if (options_.observer != nullptr &&
-        !options_.observer->expanded(expanded_, state_of(parents_.data()), distinct_ - expanded_ - 1)) {
+        !options_.observer->expanded(at_.expanded, state_of(parents_.data()), at_.distinct() - at_.expanded - 1)) {
       throw Interrupted(Cut::Stopped);
     }
-    expanded_ += count;
+    at_.expanded += parents_.size() / plan_.stride;
     return true;
   }
 
-  void expand(Worker& worker, Task& task) {
-    task.tally = {};
-    task.candidates.clear();
-    task.rows.clear();
-    task.events.clear();
-    StateNumber number = task.first;
-    for (std::size_t at = 0; at < task.parents.size(); at += width_) {
-      expand_state(worker, task, number++, &task.parents[at]);
-      if (!task.events.empty() && !options_.keep_going) {
-        return;
-      }
+  std::span<Expansion> take_batch() {
+    const std::size_t most = is_stepwise_ ? 1 : kParentsInExpansion * kExpansionsForWorker * plan_.workers;
+    const std::size_t count = std::min<std::size_t>(at_.level_end - at_.expanded, most);
+    parents_.resize(count * plan_.stride);
+    at_.queue.read(at_.queue_start, parents_.size(), parents_.data());
+    at_.queue.drop_before(at_.queue_start += parents_.size());
+    const std::size_t shares = (count + kParentsInExpansion - 1) / kParentsInExpansion;
+    expansions_.resize(std::max(expansions_.size(), shares));
+    for (std::size_t i = 0; i < shares; ++i) {
+      const std::size_t first = i * kParentsInExpansion;
+      expansions_[i].first = at_.expanded + first;
+      expansions_[i].parents = std::span(parents_).subspan(
+          first * plan_.stride, std::min(kParentsInExpansion, count - first) * plan_.stride);
     }
+    return std::span(expansions_).first(shares);
   }
 
-  void expand_state(Worker& worker, Task& task, StateNumber number, const Value* row) {
-    std::vector<Finding> findings;
-    worker.context.level = static_cast<std::int64_t>(depth_);
-    worker.moves.clear();
-    try {
-      worker.steps.move_to(row);
-      worker.steps.find(0, worker.steps.pieces(), worker.moves);
-      worker.check_progress(row, findings);
-    } catch (const EvalError& error) {
-      findings.push_back(Finding::of(error));
-    }
-    worker.fingerprints.move_to(row);
-    for (std::size_t i = 0; i < worker.moves.size(); ++i) {
-      follow(worker, task, Link::step(number, i), row);
-    }
-    for (Finding& finding : findings) {
-      task.events.push_back(
-          {std::move(finding), number, {}, task.tally.generated, task.candidates.size()});
-    }
+  [[nodiscard]] bool is_full() const {
+    return options_.max_states != 0 && at_.distinct() >= options_.max_states;
   }
 
-  /// Takes one step from `row`.
-  void follow(Worker& worker, Task& task, Link link, const Value* row) {
-    const Move move = worker.moves[link.ordinal()];
-    Value* next = worker.next.data();
-    if (!worker.steps.take(move, next)) {
-      ++task.tally.pruned_by_budgets;
-      return;
-    }
-    ++task.tally.generated;
-    if (options_.count_actions) {
-      task.tally.count_actions(move);
-    }
-    std::vector<Finding>& findings = worker.findings;
-    try {
-      if (!offer(worker, task, move, link, row)) {
-        ++task.tally.pruned_by_constraints;
-        check_state(worker, next, findings);
-      }
-      worker.check(worker.action_properties, Verdict::Action, {row, next}, findings);
-    } catch (const EvalError& error) {
-      findings.push_back(Finding::of(error));
-    }
-    for (Finding& finding : findings) {
-      task.events.push_back({std::move(finding), link.parent(), State(next, next + plan_.width),
-                             task.tally.generated, task.candidates.size()});
-    }
-    findings.clear();
-  }
-
-  /// Makes the worker's `next` a candidate unless it is known to be old. False if it is out of
-  /// bounds.
-  bool offer(Worker& worker, Task& task, Move move, Link link, const Value* row) {
-    const Value* next = worker.next.data();
-    // A state that has been seen is in bounds, unless a VIEW hides what the constraints read.
-    const bool must_bound = is_stepwise_ || plan_.program.view;
-    if (must_bound && !worker.in_bounds(row, next)) {
-      return false;
-    }
-    const Fingerprint fingerprint = worker.fingerprints.after(move, next);
-    if (options_.observer == nullptr && seen_.contains(fingerprint)) {
-      return must_bound || worker.action_constraints.first_false({row, next}) == nullptr;
-    }
-    if (!must_bound && !worker.in_bounds(row, next)) {
-      return false;
-    }
-    task.candidates.push_back({fingerprint, link, task.tally.generated, kOld});
-    task.rows.insert(task.rows.end(), next, next + width_);
-    return true;
-  }
-
-  void check_state(Worker& worker, const Value* row, std::vector<Finding>& findings) {
-    const Scoped level(worker.context.level, static_cast<std::int64_t>(depth_) + 1);
-    if (is_stepwise_) {
-      successor_ = row;
-    }
-    worker.check(worker.invariants, Verdict::Invariant, {row}, findings);
-    if (is_stepwise_) {
-      successor_ = nullptr;
-    }
-  }
-
-  /// False if the limit on states was passed.
-  bool admit_all(std::span<Task> tasks) {
+  /// False if the limit on states was passed; the batch is then cut off there.
+  bool admit_all(std::span<Expansion> batch) {
     constexpr std::size_t kAhead = 8;
-    for (Task& task : tasks) {
-      for (std::size_t i = 0; i < task.candidates.size(); ++i) {
-        seen_.prefetch(task.candidates[std::min(i + kAhead, task.candidates.size() - 1)].fingerprint);
-        Candidate& candidate = task.candidates[i];
-        if (options_.max_states != 0 && distinct_ == options_.max_states && !seen_.contains(candidate.fingerprint)) {
-          std::erase_if(task.events, [i](const Event& event) { return event.candidates > i; });
-          task.tally.generated = candidate.generated;
-          for (Task& later : tasks.subspan(&task - tasks.data() + 1)) {
-            later = {};
-          }
+    room_ = 0;
+    for (Expansion& share : batch) {
+      std::vector<Candidate>& candidates = share.candidates;
+      at_.seen.grow_for(candidates.size());
+      room_ += candidates.size();
+      for (std::size_t i = 0; i < candidates.size(); ++i) {
+        at_.seen.prefetch(candidates[std::min(i + kAhead, candidates.size() - 1)].fingerprint);
+        if (is_full() && !at_.seen.contains(candidates[i].fingerprint)) {
+          std::erase_if(share.events, [i](const Event& event) { return event.candidates > i; });
+          share.tally.generated = candidates[i].generated;
+          std::fill(&share + 1, batch.data() + batch.size(), Expansion{});
           return false;
         }
-        const Value* row = &task.rows[i * width_];
-        candidate.number = admit(candidate.fingerprint, candidate.link, row);
-        if (options_.observer != nullptr) {
-          options_.observer->edge(expanded_, numbers_[candidate.fingerprint],
-                                  state_of(parents_.data()), state_of(row));
-        }
+        const Value* row = &share.rows[i * plan_.stride];
+        candidates[i].is_new = options_.observer != nullptr
+                                   ? admit_observed(candidates[i], row)
+                                   : admit(candidates[i].fingerprint, candidates[i].link, row);
       }
     }
     return true;
   }
 
-  /// The number of the state, or `kOld`.
-  StateNumber admit(Fingerprint fingerprint, Link link, const Value* row) {
-    if (options_.max_states != 0 && distinct_ == options_.max_states && !seen_.contains(fingerprint)) {
-      throw Interrupted(Cut::States);
+  bool admit_observed(const Candidate& candidate, const Value* row) {
+    const auto known = numbers_.find(candidate.fingerprint);
+    const bool is_new = known == numbers_.end();
+    const StateNumber number = is_new ? at_.distinct() : known->second;
+    if (is_new) {
+      admit(candidate.fingerprint, candidate.link, row);
     }
-    if (!seen_.insert(fingerprint)) {
-      return kOld;
+    options_.observer->edge(at_.expanded, number, state_of(parents_.data()), state_of(row));
+    return is_new;
+  }
+
+  /// True if the state is new.
+  bool admit(Fingerprint fingerprint, Link link, const Value* row) {
+    if (!at_.seen.insert(fingerprint)) {
+      return false;
     }
-    links_.push_back(link);
-    result_.depth = depth_ + 1;
-    if (result_.depth != options_.max_depth) {
-      queue_.insert(queue_.end(), row, row + width_);
+    at_.links.push(link.bits);
+    if (at_.depth + 1 != options_.max_depth) {
+      for (const Value value : std::span(row, plan_.stride)) {
+        at_.queue.push(value ? value.bits() : Value::small(0).bits());
+      }
     }
     if (plan_.program.is_sequential) {
       kept_.emplace_back(row, row + plan_.width);
-      publish(distinct_ + 1);
+      publish();
     }
     if (options_.observer != nullptr) {
-      numbers_[fingerprint] = distinct_;
-      options_.observer->state(distinct_, state_of(row),
+      numbers_[fingerprint] = at_.distinct() - 1;
+      options_.observer->state(at_.distinct() - 1, state_of(row),
                                link.is_initial() ? std::nullopt : std::optional(link.parent()));
-    }
-    return distinct_++;
-  }
-
-  void check_new(Worker& worker, Task& task) {
-    std::vector<Finding> findings;
-    std::vector<Event> events;
-    for (std::size_t i = 0; i < task.candidates.size(); ++i) {
-      const Candidate& candidate = task.candidates[i];
-      const Value* row = &task.rows[i * width_];
-      try {
-        if (candidate.number != kOld) {
-          check_state(worker, row, findings);
-        }
-      } catch (const EvalError& error) {
-        findings.push_back(Finding::of(error));
-      }
-      for (Finding& finding : findings) {
-        events.push_back({std::move(finding), candidate.link.parent(), State(row, row + plan_.width),
-                          candidate.generated, i + 1});
-      }
-      findings.clear();
-      if (!events.empty() && !options_.keep_going) {
-        break;
-      }
-    }
-    if (!events.empty()) {
-      // A state's invariants are checked before the action properties of the step to it.
-      task.events.insert(task.events.begin(), events.begin(), events.end());
-      std::stable_sort(task.events.begin(), task.events.end(),
-                       [](const Event& a, const Event& b) { return a.generated < b.generated; });
-    }
-  }
-
-  /// Adds up the tasks, as far as the first finding that ends the search.
-  bool report(std::span<const Task> tasks, StateNumber distinct) {
-    const auto new_among = [](const Task& task, std::size_t count) {
-      return std::count_if(task.candidates.begin(),
-                           task.candidates.begin() + static_cast<std::ptrdiff_t>(count),
-                           [](const Candidate& candidate) { return candidate.number != kOld; });
-    };
-    for (const Task& task : tasks) {
-      const std::uint64_t generated = tally_.generated;
-      tally_.add(task.tally);
-      for (const Event& event : task.events) {
-        if (outcome_.is_news(event.finding) && outcome_.add(event.finding, behaviour(event))) {
-          tally_.generated = generated + event.generated;
-          distinct_ = distinct + new_among(task, event.candidates);
-          result_.depth = depth_of(distinct_ - 1);
-          return false;
-        }
-      }
-      distinct += new_among(task, task.candidates.size());
     }
     return true;
   }
 
-  [[nodiscard]] std::uint64_t depth_of(StateNumber number) const {
-    std::uint64_t depth = 1;
-    for (; !links_[number].is_initial(); number = links_[number].parent()) {
-      ++depth;
+  /// Adds up the batch, as far as the first finding that ends the search.
+  bool report(std::span<const Expansion> batch, StateNumber distinct) {
+    for (const Expansion& share : batch) {
+      const std::uint64_t generated = at_.tally.generated;
+      at_.tally.add(share.tally);
+      for (const Event& event : share.events) {
+        if (outcome_.is_news(event.finding) && outcome_.add(event.finding, behaviour(event))) {
+          at_.tally.generated = generated + event.generated;
+          distinct_at_end_ = distinct + share.new_among(event.candidates);
+          return false;
+        }
+      }
+      distinct += share.new_among(share.candidates.size());
     }
-    return depth;
+    return true;
   }
 
-  /// Reports progress, and throws `Interrupted` at a limit.
+  void save_if_due() {
+    if (options_.checkpoint.empty()) {
+      return;
+    }
+    const std::chrono::duration<double> interval = options_.checkpoint_interval;
+    if (plan_.seconds() >= saved_ + interval.count() || plan_.reached_limit() != Cut::None) {
+      at_.tally.note_fired(crew_.workers());
+      write_checkpoint(plan_, at_);
+      saved_ = plan_.seconds();
+    }
+  }
+
+  /// Reports progress and makes room for a round. Throws `Interrupted` at a limit.
   void watch() {
     if (plan_.program.is_sequential) {
-      publish(distinct_);
-      if (run_.exit) {
+      publish();
+      if (plan_.program.run.exit) {
         throw Interrupted(Cut::Stopped);
       }
     }
-    plan_.check_limits();
-    if (options_.max_memory != 0 && bytes() > options_.max_memory) {
-      throw Interrupted(Cut::Memory);
+    if (is_stepwise_ && watches_++ % kParentsInExpansion != 0) {
+      return;
     }
+    plan_.check_limits();
+    constexpr std::size_t kBytesForNumber = 48;
+    at_.make_room(plan_, room_ + kParentsInExpansion,
+                  plan_.program.store.bytes() + crew_.bytes() + numbers_.size() * kBytesForNumber +
+                      (kept_.size() * (plan_.width + 4) + room_ * 2 * (plan_.width + 4)) * sizeof(Value));
     if (const double seconds = plan_.seconds(); options_.progress && seconds >= reported_ + 1) {
       reported_ = seconds;
-      options_.progress({result_.depth, distinct_, tally_.generated, distinct_ - expanded_, seconds});
+      options_.progress({depth_of_first(at_.distinct()), at_.distinct(), at_.tally.generated,
+                         at_.distinct() - at_.expanded, seconds});
     }
   }
 
   /// Updates what `TLCGet` reads.
-  void publish(std::uint64_t distinct) {
-    run_.distinct = distinct;
-    run_.generated = tally_.generated;
-    run_.queue = distinct - std::min(distinct, expanded_ + (depth_ == 0 ? 0 : 1));
-    run_.diameter = result_.depth;
-  }
-
-  [[nodiscard]] std::size_t bytes() const {
-    return plan_.program.store.bytes() + crew_.bytes() + seen_.bytes() * 3 / 2 +
-           (queue_.size() + links_.size() + kept_.size() * width_) * sizeof(Value);
+  void publish() {
+    Run& run = plan_.program.run;
+    run.distinct = at_.distinct();
+    run.generated = at_.tally.generated;
+    run.queue = run.distinct - at_.expanded - (at_.depth == 0 ? 0 : 1);
+    run.diameter = depth_of_first(run.distinct);
   }
 
   [[nodiscard]] StateView state_of(const Value* row) const { return {row, plan_.variables}; }
@@ -450,75 +304,43 @@ class BreadthFirst {
     return rows;
   }
 
+  std::vector<State> behaviour(StateNumber number) {
+    if (kept_.empty()) {
+      const Replay quiet(plan_.program);
+      return at_.replay(crew_.first(), number);
+    }
+    std::vector<State> rows;
+    for (const StateNumber next : at_.way_to(number)) {
+      rows.push_back(kept_[next]);
+    }
+    return rows;
+  }
+
   std::vector<State> current_behaviour() {
-    std::vector<State> rows = depth_ == 0 ? std::vector<State>{} : behaviour(expanded_);
-    if (const Value* last = depth_ == 0 ? initial_ : successor_) {
+    std::vector<State> rows = at_.depth == 0 ? std::vector<State>{} : behaviour(at_.expanded);
+    if (const Value* last = crew_.first().checked) {
       rows.emplace_back(last, last + plan_.width);
     }
     return rows;
   }
 
-  /// The rows that lead to a state, found by taking the same steps again.
-  std::vector<State> behaviour(StateNumber number) {
-    std::vector<StateNumber> numbers{number};
-    while (!links_[numbers.back()].is_initial()) {
-      numbers.push_back(links_[numbers.back()].parent());
-    }
-    std::vector<State> rows;
-    std::for_each(numbers.rbegin(), numbers.rend(), [&](StateNumber next) {
-      rows.push_back(kept_.empty() ? replay(links_[next], rows) : kept_[next]);
-    });
-    return rows;
-  }
-
-  State replay(Link link, const std::vector<State>& rows) {
-    Worker& worker = crew_.first();
-    const Scoped<std::function<void()>> unlimited(worker.context.poll, nullptr);
-    State next(width_);
-    if (link.is_initial()) {
-      std::uint64_t ordinal = 0;
-      worker.each_initial_row([&](const Value* row) {
-        std::copy_n(row, plan_.width, next.begin());
-        return ordinal++ == link.ordinal();
-      });
-      return next;
-    }
-    worker.moves.clear();
-    worker.steps.move_to(rows.back().data());
-    for (std::size_t piece = 0; worker.moves.size() <= link.ordinal(); ++piece) {
-      try {
-        worker.steps.find(piece, piece + 1, worker.moves);
-      } catch (const EvalError&) {
-        break;  // The step came before the error.
-      }
-    }
-    worker.steps.take(worker.moves.at(link.ordinal()), next.data());
-    return next;
-  }
-
   const Plan& plan_;
   const SearchOptions& options_;
-  Run& run_;
   SearchResult& result_;
   Outcome outcome_;
   Crew crew_;
-  std::size_t width_;
   bool is_stepwise_;  ///< Whether a round expands one state.
 
-  SeenSet seen_;
-  std::deque<Link> links_;
-  std::deque<Value> queue_;
+  Explored at_;
   std::vector<Value> parents_;
-  std::vector<Task> tasks_;
-  Tally tally_;
-  StateNumber distinct_ = 0, expanded_ = 0;
-  std::uint64_t depth_ = 0;  ///< Of the states being expanded.
-  double reported_ = 0;
+  std::vector<Expansion> expansions_;
+  std::size_t room_ = 0;  ///< How many candidates the last round had.
+  std::optional<StateNumber> distinct_at_end_;
+  std::uint64_t watches_ = 0;
+  double reported_ = 0, saved_ = 0;
 
   std::unordered_map<Fingerprint, StateNumber> numbers_;  ///< Only for an observer.
   std::vector<State> kept_;  ///< Every state, if steps might not come out the same again.
-  const Value* initial_ = nullptr;
-  const Value* successor_ = nullptr;
 };
 
 }  // namespace

@@ -42,9 +42,7 @@ Counterexample label_rows(const Model& model, const std::vector<State>& rows,
                           std::span<const Plan::Budget> budgets) {
   Program& program = model.program();
   const Run run = program.is_sequential ? program.run : Run{};
-  if (program.is_sequential) {
-    program.run.is_replay = true;
-  }
+  const Replay quiet(program);
   Counterexample trace;
   Evaluator evaluator(model);
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -70,8 +68,8 @@ Counterexample label_rows(const Model& model, const std::vector<State>& rows,
       continue;  // The step keeps its plain label.
     }
   }
-  if (program.is_sequential) {
-    program.run = run;
+  
+if (program.is_sequential) { program.run = run;
   }
   return trace;
 }

@@ -8,9 +8,11 @@ namespace {
 
 constexpr std::size_t kFirstSlots = 16;
 constexpr std::size_t kMaxWords = std::size_t{1} << 19U;
-/// After this many misses the table is judged, and rests unless it had as many hits.
+/// After this many misses the table is judged, and rests unless its hits saved more than it cost.
 constexpr std::uint32_t kTrial = 2048;
 constexpr std::uint32_t kMaxRests = 12;
+/// In the units of `note_cost`, for a table too large to stay in the processor's cache.
+constexpr std::uint64_t kHitCost = 3, kMissCost = 8;
 
 }  // namespace
 
@@ -35,9 +37,10 @@ void MemoTable::add(const Rows& rows, std::size_t variables, std::uint64_t reads
     return;
   }
   if (++misses_ == kTrial) {
-    rests_ = hits_ < kTrial ? std::min(rests_ + 1, kMaxRests) : 0;
+    const bool pays = hits_ * (work_ / kTrial + 1) >= hits_ * kHitCost + kTrial * kMissCost;
+ rests_ = !pays ? std::min(rests_ + 1, kMaxRests) : 0;
     resting_ = rests_ == 0 ? 0 : kTrial << rests_;
-    hits_ = misses_ = 0;
+    work_ = hits_ = misses_ = 0;
   }
   if ((reads & ~reads_) != 0 || slots_.empty()) {
     reads_ |= reads;

@@ -49,6 +49,10 @@ class MemoTable {
   void add(const Rows& rows, std::size_t variables, std::uint64_t reads, Words result,
            bool is_crowded);
 
+  /// Tells how much work, in calls and loops, a result that was not known took to compute.
+  void note_cost(std::uint64_t work) { work_ += is_resting() ? 0 : work; }
+  [[nodiscard]] bool is_resting() const { return resting_ != 0; }
+
   [[nodiscard]] std::size_t bytes() const {
     return words_.capacity() * sizeof(std::uint64_t) + slots_.capacity() * sizeof(Slot);
   }
@@ -88,7 +92,7 @@ class MemoTable {
   std::vector<Slot> slots_;
   std::vector<std::uint64_t> words_;  ///< Each entry: its keys, its size, its result.
   std::vector<std::uint32_t> keys_;
-  std::uint64_t reads_ = 0;
+  std::uint64_t reads_ = 0, work_ = 0;
   std::uint32_t count_ = 0, hits_ = 0, misses_ = 0, resting_ = 0, rests_ = 0;
 };
 

@@ -15,10 +15,11 @@ std::uint64_t changes(std::vector<Value>& last, const Value* row) {
 
 }  // namespace
 
-Pieces::Pieces(Context& context, std::span<const Predicate> predicates, Splitter::At at, Memo memo,
+Pieces::Pieces(Context& context, std::span<const Predicate> predicates, Splitter::At at, const SearchOptions& options,
                std::size_t max_bytes)
     : context_(context),
-      memo_(memo),
+      memo_(options.memo),
+ is_profiled_(options.profile),
       max_bytes_(max_bytes),
       last_now_(context.variables),
       last_next_(context.variables) {
@@ -43,12 +44,45 @@ void Pieces::move_to(const Rows& rows) {
   }
 }
 
-Words Pieces::remember(std::size_t index, bool is_known) {
+Words Pieces::find_or_compute(std::size_t index, const Compute& compute) {
+  if (memo_ == Memo::Verify) [[unlikely]] {
+    return compute_and_verify(index, compute);
+  }
+  if (Words stored; memo_ == Memo::On && memories_[index].table.find(rows_, stored)) {
+    return keep(index, stored.back(), stored.first(stored.size() - 1));
+  }
+  evaluate(index, compute);
+  return remember(index);
+}
+
+void Pieces::evaluate(std::size_t index, const Compute& compute) {
+  using Clock = std::chrono::steady_clock;
+  Memory& memory = memories_[index];
+  const Piece& piece = (*this)[index];
+  stale_[index] = reads_[index] = kEverything;
+  memory.computed.clear();
+  ++memory.evaluations;
+  const Clock::time_point start = is_profiled_ ? Clock::now() : Clock::time_point();
+  const std::uint64_t work = context_.work();
+  try {
+    compute(piece, memory.computed);
+  } catch (EvalError& error) {
+    std::for_each(piece.calls.rbegin(), piece.calls.rend(),
+                  [&](const Piece::Call& call) { error.passed(*call.definition, call.span); });
+    throw;
+  }
+  memory.table.note_cost(context_.work() - work + memory.computed.size());
+  if (is_profiled_) {
+    memory.time += Clock::now() - start;
+  }
+}
+
+Words Pieces::remember(std::size_t index) {
   Memory& memory = memories_[index];
   if (context_.impure || memo_ == Memo::Off) {
     return memory.computed;
   }
-  if (!is_known) {
+  if (!memory.table.is_resting()) {
     memory.computed.push_back(context_.reads);
     bytes_ -= memory.table.bytes();
     memory.table.add(rows_, context_.variables, context_.reads, memory.computed, bytes_ > max_bytes_);
@@ -58,24 +92,41 @@ Words Pieces::remember(std::size_t index, bool is_known) {
   return keep(index, context_.reads, memory.computed);
 }
 
-void Pieces::verify(std::size_t index, bool was_remembered, Words remembered) const {
-  const auto& computed = memories_[index].computed;
-  if (was_remembered &&
-      !std::equal(computed.begin(), computed.end(), remembered.begin(), remembered.end())) {
+Words Pieces::compute_and_verify(std::size_t index, const Compute& compute) {
+  Memory& memory = memories_[index];
+  std::vector<std::vector<std::uint64_t>> remembered;
+  if ((stale_[index] & reads_[index]) == 0) {
+    remembered.emplace_back(results_[index].begin(), results_[index].end());
+  }
+  Words stored;
+  const bool is_known = memory.table.find(rows_, stored);
+  if (is_known) {
+    remembered.emplace_back(stored.begin(), stored.end() - 1);
+  }
+  evaluate(index, compute);
+  if (std::any_of(remembered.begin(), remembered.end(),
+                  [&](const auto& result) { return result != memory.computed; })) {
     throw EvalError((*this)[index].node->span,
                     "a remembered result of this differs from a new one, which is a fault in Assay");
   }
+  return is_known ? keep(index, context_.reads, memory.computed) : remember(index);
 }
 
-void Pieces::add_callers(EvalError& error, const Piece& piece) {
-  std::for_each(piece.calls.rbegin(), piece.calls.rend(),
-                [&](const Piece::Call& call) { error.passed(*call.definition, call.span); });
+void Pieces::add_costs(Profile& profile) const {
+  for (std::size_t i = 0; i < size(); ++i) {
+    const Piece& piece = (*this)[i];
+    const bool is_named = splitter_.at == Splitter::At::Disjunctions && !piece.calls.empty();
+    profile.add({is_named ? piece.calls.back().definition->name : predicate_of(i).name,
+                 piece.node->span, memories_[i].evaluations,
+                 std::chrono::duration<double>(memories_[i].time).count()});
+  }
 }
 
 const Predicate* Checks::search(const Rows& rows, const Predicate* after) {
+  rows_ = rows;
   pieces_.move_to(rows);
-  const auto compute = [&](const Piece& piece, std::vector<std::uint64_t>& words) {
-    context_.begin(rows.now, rows.next);
+  const Pieces::Compute compute = [this](const Piece& piece, std::vector<std::uint64_t>& words) {
+    context_.begin(rows_.now, rows_.next);
     if (!piece.node->holds(context_, piece.frame)) {
       words.push_back(0);
     }

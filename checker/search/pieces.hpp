@@ -5,6 +5,7 @@
 
 #include "checker/eval/program.hpp"
 #include "checker/search/memo.hpp"
+#include "checker/search/profile.hpp"
 #include "checker/search/search.hpp"
 
 namespace assay::checker {
@@ -16,7 +17,9 @@ namespace assay::checker {
 /// a piece that read none of those keeps its last result without even a lookup.
 class Pieces {
  public:
-  Pieces(Context& context, std::span<const Predicate> predicates, Splitter::At at, Memo memo,
+  using Compute = std::function<void(const Piece&, std::vector<std::uint64_t>&)>;
+
+  Pieces(Context& context, std::span<const Predicate> predicates, Splitter::At at, const SearchOptions& options,
          std::size_t max_bytes);
 
   [[nodiscard]] std::size_t size() const { return splitter_.pieces.size(); }
@@ -25,14 +28,14 @@ class Pieces {
     return *memories_[index].predicate;
   }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  void add_costs(Profile& profile) const;
 
   /// Results are for these rows from now on; they must stay as they are meanwhile.
   void move_to(const Rows& rows);
 
   /// The result of a piece, valid until it is next asked for. If it is not known, `compute(piece,
   /// words)` begins the context, evaluates the piece and appends the result to `words`.
-  template <class Compute>
-  Words result(std::size_t index, Compute compute) {
+  Words result(std::size_t index, const Compute& compute) {
     if ((stale_[index] & reads_[index]) == 0 && memo_ == Memo::On) {
       return results_[index];
     }
@@ -50,36 +53,14 @@ class Pieces {
     const Predicate* predicate = nullptr;
     MemoTable table{};
     std::vector<std::uint64_t> computed{};
+    std::uint64_t evaluations = 0;
+    std::chrono::nanoseconds time{0};  ///< Only with a profile.
   };
 
   /// A stored result ends with what was read to compute it.
-  template <class Compute>
-  [[gnu::noinline]] Words find_or_compute(std::size_t index, Compute& compute) {
-    Memory& memory = memories_[index];
-    Words stored;
-    const bool is_known = memo_ != Memo::Off && memory.table.find(rows_, stored);
-    if (is_known && memo_ == Memo::On) {
-      return keep(index, stored.back(), stored.first(stored.size() - 1));
-    }
-    std::vector<std::uint64_t> expected;
-    const bool is_kept = (stale_[index] & reads_[index]) == 0;
-    if (memo_ == Memo::Verify && is_kept) {
-      expected.assign(results_[index].begin(), results_[index].end());
-    }
-    stale_[index] = reads_[index] = kEverything;
-    memory.computed.clear();
-    try {
-      compute((*this)[index], memory.computed);
-    } catch (EvalError& error) {
-      add_callers(error, (*this)[index]);
-      throw;
-    }
-    if (memo_ == Memo::Verify) {
-      verify(index, is_kept, expected);
-      verify(index, is_known, stored.first(is_known ? stored.size() - 1 : 0));
-    }
-    return remember(index, is_known);
-  }
+  Words find_or_compute(std::size_t index, const Compute& compute);
+  void evaluate(std::size_t index, const Compute& compute);
+  Words compute_and_verify(std::size_t index, const Compute& compute);
 
   Words keep(std::size_t index, std::uint64_t reads, Words result) {
     stale_[index] = 0;
@@ -87,12 +68,12 @@ class Pieces {
     return results_[index] = result;
   }
 
-  Words remember(std::size_t index, bool is_known);
-  void verify(std::size_t index, bool was_remembered, Words remembered) const;
-  static void add_callers(EvalError& error, const Piece& piece);
+  Words remember(std::size_t index);
+
 
   Context& context_;
   Memo memo_;
+  bool is_profiled_;
   std::size_t max_bytes_;
   std::size_t bytes_ = 0;
   Splitter splitter_;
@@ -107,9 +88,9 @@ class Pieces {
 /// State or action predicates that must all hold.
 class Checks {
  public:
-  Checks(Context& context, std::span<const Predicate> predicates, Memo memo, std::size_t max_bytes)
+  Checks(Context& context, std::span<const Predicate> predicates, const SearchOptions& options, std::size_t max_bytes)
       : context_(context),
-        pieces_(context, predicates, Splitter::At::Conjunctions, memo, max_bytes) {}
+        pieces_(context, predicates, Splitter::At::Conjunctions, options, max_bytes) {}
 
   /// The first predicate after `after` that is false, or null. Throws `EvalError`.
   const Predicate* first_false(const Rows& rows, const Predicate* after = nullptr) {
@@ -117,12 +98,14 @@ class Checks {
   }
 
   [[nodiscard]] std::size_t bytes() const { return pieces_.bytes(); }
+  void add_costs(Profile& profile) const { pieces_.add_costs(profile); }
 
  private:
   const Predicate* search(const Rows& rows, const Predicate* after);
 
   Context& context_;
   Pieces pieces_;
+  Rows rows_;
 };
 
 }  // namespace assay::checker

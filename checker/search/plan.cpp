@@ -43,6 +43,7 @@ Plan::Plan(const Model& model, const SearchOptions& options)
       options(options),
       variables(model.variables().size()),
       width(variables + options.budgets.size()),
+ stride(std::max<std::size_t>(width, 1)),
       workers(program.is_sequential || options.observer != nullptr ? 1 : std::max(options.workers, 1U)),
       check_deadlock(options.check_deadlock.value_or(program.config.check_deadlock.value_or(true))),
       tracks_actions(!options.budgets.empty() || !options.goals.empty() || options.count_actions),
@@ -57,13 +58,17 @@ Plan::Plan(const Model& model, const SearchOptions& options)
   }
 }
 
-void Plan::check_limits() const {
-  if ((options.stop != nullptr && options.stop->load(std::memory_order_relaxed))) {
-    throw Interrupted(Cut::Stopped);
+Cut Plan::reached_limit() const {
+  if (options.stop != nullptr && options.stop->load(std::memory_order_relaxed)) {
+    return Cut::Stopped;
   }
-  if (options.time_limit.count() != 0 &&
-      std::chrono::steady_clock::now() - start >= options.time_limit) {
-    throw Interrupted(Cut::Time);
+  const bool is_late = options.time_limit.count() != 0 && std::chrono::steady_clock::now() - start >= options.time_limit;
+  return is_late ? Cut::Time : Cut::None;
+}
+
+void Plan::check_limits() const {
+  if (const Cut cut = reached_limit(); cut != Cut::None) {
+    throw Interrupted(cut);
   }
 }
 

@@ -4,16 +4,10 @@
 #include <vector>
 
 #include "checker/eval/program.hpp"
+#include "checker/search/interrupted.hpp"
 #include "checker/search/search.hpp"
 
 namespace assay::checker {
-
-/// Thrown to end a search at a limit.
-struct Interrupted : std::exception {
-  explicit Interrupted(Cut cut) : cut(cut) {}
-
-  Cut cut;
-};
 
 /// The options of a search, resolved against its model. Immutable.
 ///
@@ -22,7 +16,9 @@ struct Plan {
   /// Throws `ModelError` for a name that the model does not have.
   Plan(const Model& model, const SearchOptions& options);
 
-  /// Throws `Interrupted` if the search should stop or is out of time.
+  /// Whether the search should stop or is out of time.
+  [[nodiscard]] Cut reached_limit() const;
+  /// Throws `Interrupted` if so.
   void check_limits() const;
   [[nodiscard]] double seconds() const;
 
@@ -42,7 +38,8 @@ struct Plan {
   std::vector<Budget> budgets;
   std::vector<Target> goals;
   std::size_t variables;
-  std::size_t width;  ///< Of a row.
+  std::size_t width; ///< Of a row.
+  std::size_t stride;  ///< From one row to the next where many are kept: at least 1.
   unsigned workers;
   bool check_deadlock;
   bool tracks_actions;  ///< Whether a step must say which actions it passed through.

@@ -23,7 +23,7 @@ void reset_run(const Plan& plan) {
 /// The first of `predicates` that is false with no state, or null.
 const Predicate* first_false(const Plan& plan, const std::vector<Predicate>& predicates) {
   Context context(plan.program);
-  context.poll = [&plan] { plan.check_limits(); };
+  context.poll = [&plan](const Span&) { plan.check_limits(); };
   for (const Predicate& predicate : predicates) {
     context.begin(nullptr, nullptr);
     if (!holds(context, *predicate.definition)) {
@@ -91,7 +91,7 @@ std::string_view to_string(Verdict verdict) {
 std::string_view to_string(Cut cut) {
   constexpr std::array kPhrases{"nothing",        "the depth limit",  "the limit on states",
                                 "the time limit", "the memory limit", "a request to stop",
-                                "simulation"};
+                                "simulation", "a lack of disk space"};
   return kPhrases.at(static_cast<std::size_t>(cut));
 }
 

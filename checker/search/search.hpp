@@ -31,7 +31,7 @@ enum class Verdict : std::uint8_t {
 std::string_view to_string(Verdict verdict);
 
 /// Why a search left states unseen.
-enum class Cut : std::uint8_t { None, Depth, States, Time, Memory, Stopped, Simulation };
+enum class Cut : std::uint8_t { None, Depth, States, Time, Memory, Stopped, Simulation, Disk };
 
 /// A phrase such as `the depth limit`.
 std::string_view to_string(Cut cut);
@@ -89,7 +89,8 @@ struct SearchOptions {
   /// Stops on finding a state beyond this many distinct ones.
   std::uint64_t max_states = 0;
   std::chrono::milliseconds time_limit{0};
-  std::uint64_t max_memory = 0;  ///< Bytes.
+  /// Bytes. Near it, states move to the temporary folder; values and caches cannot.
+  std::uint64_t max_memory = 0;
   const std::atomic<bool>* stop = nullptr;
   /// Search on after a violation. The first is the result; others are in `further`.
   bool keep_going = false;
@@ -99,6 +100,11 @@ struct SearchOptions {
   std::function<void(const SearchProgress&)> progress;
   SearchObserver* observer = nullptr;
   Memo memo = Memo::On;
+  /// If this file exists the search resumes from it. It is written every `checkpoint_interval`, and
+  /// on a stop or at the time limit.
+  std::filesystem::path checkpoint;
+  std::chrono::milliseconds checkpoint_interval = std::chrono::minutes(5);
+  bool profile = false;  ///< Fills `SearchResult::costs` and `hot_expressions`.
 
   /// How many steps of one behaviour may pass through each named action; 0 turns it off. The
   /// counters are part of a state's identity. Deadlock, ENABLED and fairness ignore budgets.
@@ -137,6 +143,14 @@ struct Violation {
   Counterexample trace;
 };
 
+/// How often a part of the model was evaluated, rather than remembered, and how long that took.
+struct Cost {
+  std::string name;
+  Span span;
+  std::uint64_t evaluations = 0;
+  double seconds = 0;
+};
+
 /// Its values and spans are valid while the model lives.
 struct SearchResult {
   Verdict verdict = Verdict::Ok;
@@ -158,6 +172,10 @@ struct SearchResult {
   /// For each of `Model::actions()`, the steps within budget that passed through it.
   std::vector<std::uint64_t> action_counts;
   double collision_chance = 0;
+  /// Of the actions and of the conjuncts of what is checked, the slowest first.
+  std::vector<Cost> costs;
+  /// Calls, arguments and quantifiers by a sample of their evaluations, the commonest first.
+  std::vector<Cost> hot_expressions;
   double seconds = 0;
 
   /// The exit status of `assay check`.

@@ -25,7 +25,7 @@ class Simulator {
         result_(result),
         outcome_(plan, result),
         crew_(plan),
-        width_(std::max<std::size_t>(plan.width, 1)) {}
+        width_(plan.stride) {}
 
   void run() {
     result_.cut = Cut::Simulation;

@@ -53,7 +53,7 @@ bool Move::changes(const Value* row) const {
 Steps::Steps(const Plan& plan, Context& context)
     : plan_(plan),
       context_(context),
-      pieces_(context, {&*plan.program.next, 1}, Splitter::At::Disjunctions, plan.options.memo,
+      pieces_(context, {&*plan.program.next, 1}, Splitter::At::Disjunctions, plan.options,
               plan.memo_bytes),
       fired_(pieces_.size()) {}
 
@@ -63,7 +63,7 @@ const Definition* Steps::label(std::size_t piece) const {
 }
 
 void Steps::find(std::size_t first, std::size_t last, std::vector<Move>& moves) {
-  const auto evaluate = [this](const Piece& piece, auto& words) { compute(piece, words); };
+  const Pieces::Compute evaluate = [this](const Piece& piece, auto& words) { compute(piece, words); };
   std::size_t piece = first;
   try {
     for (; piece < last; ++piece) {

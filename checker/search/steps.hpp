@@ -39,6 +39,7 @@ class Steps {
   [[nodiscard]] const Definition* label(std::size_t piece) const;
   [[nodiscard]] bool has_fired(std::size_t piece) const { return fired_[piece] != 0; }
   [[nodiscard]] std::size_t bytes() const { return pieces_.bytes(); }
+  void add_costs(Profile& profile) const { pieces_.add_costs(profile); }
 
   /// The row that steps start from; it must stay as it is meanwhile.
   void move_to(const Value* row) {

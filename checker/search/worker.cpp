@@ -44,19 +44,39 @@ void Tally::count_actions(Move move) {
   }
 }
 
+void Tally::note_fired(std::span<const std::unique_ptr<Worker>> workers) {
+  fired.resize(workers[0]->steps.pieces());
+  for (const auto& worker : workers) {
+    for (std::size_t piece = 0; worker && piece < fired.size(); ++piece) {
+      fired[piece] |= worker->steps.has_fired(piece) ? 1 : 0;
+    }
+  }
+}
+
 Worker::Worker(const Plan& plan)
     : plan(plan),
       context(plan.program),
       steps(plan, context),
       fingerprints(plan, context),
-      constraints(context, plan.program.constraints, plan.options.memo, plan.memo_bytes / 4),
-      action_constraints(context, plan.program.action_constraints, plan.options.memo,
-                         plan.memo_bytes / 4),
-      invariants(context, plan.program.invariants, plan.options.memo, plan.memo_bytes / 4),
-      initial_properties(context, plan.program.initial_properties, Memo::Off, 0),
-      action_properties(context, plan.program.action_properties, plan.options.memo,
-                        plan.memo_bytes / 4), next(plan.width + 1) {
-  context.poll = [&plan] { plan.check_limits(); };
+      constraints(context, plan.program.constraints, plan.options, plan.memo_bytes / 4),
+      action_constraints(context, plan.program.action_constraints, plan.options, plan.memo_bytes / 4),
+      invariants(context, plan.program.invariants, plan.options, plan.memo_bytes / 4),
+      initial_properties(context, plan.program.initial_properties, plan.options, 0),
+      action_properties(context, plan.program.action_properties, plan.options, plan.memo_bytes / 4), next(plan.width + 1) {
+  // A prime interval keeps the samples out of step with the model's loops.
+  constexpr std::uint32_t kSampleInterval = 251;
+  if (plan.options.profile) {
+    context.poll_interval = kSampleInterval;
+  }
+  context.poll = [this](const Span& span) {
+    if (this->plan.options.profile && span.source != nullptr) {
+      expressions.add({{}, span, kSampleInterval});
+    }
+    // A search that will be resumed finishes its round first.
+    if (this->plan.options.checkpoint.empty()) {
+      this->plan.check_limits();
+    }
+  };
 }
 
 bool Worker::in_bounds(const Value* row, const Value* next) {
@@ -129,7 +149,27 @@ bool Outcome::add(const Finding& finding, const std::vector<State>& rows) {
   return is_error || !plan_.options.keep_going;
 }
 
-void Outcome::finish(const Tally& tally, std::span<const std::unique_ptr<Worker>> workers) {
+void Outcome::add_profile(std::span<const std::unique_ptr<Worker>> workers) {
+  Profile costs;
+  Profile expressions;
+  for (const auto& worker : workers) {
+    if (!worker) {
+      continue;
+    }
+    worker->steps.add_costs(costs);
+    for (const Checks* checks : {&worker->constraints, &worker->action_constraints,
+                                 &worker->invariants, &worker->action_properties}) {
+      checks->add_costs(costs);
+    }
+    for (const Cost& cost : worker->expressions.ranked()) {
+      expressions.add(cost);
+    }
+  }
+  result_.costs = costs.ranked();
+  result_.hot_expressions = expressions.ranked();
+}
+
+void Outcome::finish(Tally tally, std::span<const std::unique_ptr<Worker>> workers) {
   result_.generated = tally.generated;
   result_.pruned_by_constraints = tally.pruned_by_constraints;
   result_.pruned_by_budgets = tally.pruned_by_budgets;
@@ -137,15 +177,17 @@ void Outcome::finish(const Tally& tally, std::span<const std::unique_ptr<Worker>
     result_.action_counts = tally.actions;
     result_.action_counts.resize(plan_.model.actions().size());
   }
-  if (result_.verdict != Verdict::Ok && !plan_.options.keep_going) {
+  if (plan_.options.profile) {
+ add_profile(workers);
+ }
+if (result_.verdict != Verdict::Ok && !plan_.options.keep_going) {
     return;
   }
+  tally.note_fired(workers);
   std::map<std::string, bool> fired;
-  for (const auto& worker : workers) {
-    for (std::size_t piece = 0; worker && piece < worker->steps.pieces(); ++piece) {
-      if (const Definition* label = worker->steps.label(piece)) {
-        fired[label->name] |= worker->steps.has_fired(piece);
-      }
+  for (std::size_t piece = 0; piece < tally.fired.size(); ++piece) {
+    if (const Definition* label = workers[0]->steps.label(piece)) {
+      fired[label->name] |= tally.fired[piece] != 0;
     }
   }
   for (const auto& [name, has_fired] : fired) {

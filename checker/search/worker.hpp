@@ -7,6 +7,7 @@
 #include "checker/search/fingerprint.hpp"
 #include "checker/search/pieces.hpp"
 #include "checker/search/plan.hpp"
+#include "checker/search/profile.hpp"
 #include "checker/search/steps.hpp"
 
 namespace assay::checker {
@@ -24,13 +25,18 @@ struct Finding {
   Fault fault = Fault::Evaluation;
 };
 
+struct Worker;
+
 /// What has been counted in some part of a search.
 struct Tally {
   void add(const Tally& other);
   void count_actions(Move move);
+  /// Adds to `fired`. A worker that has not started is null.
+  void note_fired(std::span<const std::unique_ptr<Worker>> workers);
 
   std::uint64_t generated = 0, pruned_by_constraints = 0, pruned_by_budgets = 0;
   std::vector<std::uint64_t> actions{};
+  std::vector<std::uint64_t> fired{};  ///< For each piece of `Next`, whether it gave a step.
 };
 
 /// All that one thread of a search evaluates with.
@@ -61,6 +67,8 @@ struct Worker {
   std::vector<Move> moves;
   State next;  ///< Room for a successor's row.
   std::vector<Finding> findings;
+  const Value* checked = nullptr;  ///< The new row whose invariants are being checked.
+  Profile expressions;
 
  private:
   void report(const Predicate& first, Checks& checks, Verdict verdict, const Rows& rows,
@@ -77,11 +85,25 @@ class Outcome {
   /// Adds a finding at the end of the behaviour `rows`. Returns whether the search must end.
   bool add(const Finding& finding, const std::vector<State>& rows);
   /// Sets the counts, and the actions that gave no step to any of `workers`.
-  void finish(const Tally& tally, std::span<const std::unique_ptr<Worker>> workers);
+  void finish(Tally tally, std::span<const std::unique_ptr<Worker>> workers);
 
  private:
+  void add_profile(std::span<const std::unique_ptr<Worker>> workers);
+
   const Plan& plan_;
   SearchResult& result_;
+};
+
+/// While it lives, the model prints and writes nothing.
+class Replay {
+ public:
+  explicit Replay(Program& program) : program_(program) { ++program.replays; }
+  Replay(const Replay&) = delete;
+  Replay& operator=(const Replay&) = delete;
+  ~Replay() { --program_.replays; }
+
+ private:
+  Program& program_;
 };
 
 /// `label_steps` for rows that end in the counters of `budgets`.

@@ -28,6 +28,7 @@ Compiler::Compiler(Program& program, const std::filesystem::path& spec)
     : program_(program), modules_(spec, program.options), names_(modules_, program.outline) {
   program.outline.module = modules_.root().name.text;
   program.outline.files = modules_.files();
+  program.source_hash = modules_.hash();
   for (const std::string_view text : predefined_texts()) {
     program.store.reserve(text);
   }

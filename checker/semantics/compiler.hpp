@@ -71,7 +71,7 @@ class Compiler {
   const Node* add_unchanged(const Term& term, const Span& span);
   /// `<<action>>_subscript`, or `[action]_subscript`.
   const Node* add_subscripted(const ast::Expr& expr, const Scope& scope, bool must_change);
-  const Node* add_enabled(const std::function<const Node*()>& action, const Span& span);
+  const Node* add_enabled(const std::function<const Node*()>& action, const Term& where);
 
  private:
   using Arguments = std::span<const ast::Expr>;
@@ -109,6 +109,8 @@ class Compiler {
   const Node* build_call(Binding& op, Arguments arguments, const Scope& scope, const Span& span);
   const Node* build_argument(const Term& argument, const Parameter& parameter);
   const Node* build_local(Binding& binding, const Span& span);
+  const Node* build_macro(Binding& macro, const Span& span);
+  const Node* as_state_function(const Node* body, Binding& binding);
   const Node* build_operator(Binding& op, const Span& span);
   const Node* build_let(const ast::Expr& expr, const Scope& scope);
   const Node* build_body(Binding& binding, const Scope& scope);
@@ -120,6 +122,8 @@ class Compiler {
   Scope declare_let(const std::vector<ast::Unit>& units, Scope scope, bool use_slots);
   void note_use(const Binding& local);
   void note_native(const Native& native);
+  /// Whether the variables of `instance` stand for distinct variables.
+  static bool only_renames(const Instance& instance);
   [[nodiscard]] std::uint32_t hops_to(const Binding& binding) const;
 
   // selectors.cpp
@@ -137,6 +141,7 @@ class Compiler {
   Position at_;
   Facts facts_;  ///< Of the expression being compiled, so far.
   std::uint64_t serial_ = 0;
+  std::uint32_t state_functions_ = 0;
   int nesting_ = 0;
 };
 

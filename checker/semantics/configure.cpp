@@ -154,6 +154,7 @@ class Configurer {
   void give_values() {
     for (const Assignment& assignment : config_.assignments) {
       const Value value = value_of(assignment, assignment.value);
+      program_.constants_hash = scramble(program_.constants_hash + value.hash());
       // TLC lets a config give a value to a name that the spec does not have.
       if (find(assignment.name, assignment.module) == nullptr) {
         continue;
@@ -268,8 +269,8 @@ class Configurer {
     for (const Definition* definition : compiler_.eager_constants()) {
       try {
         context.begin(nullptr, nullptr);
-        checker::value_of(context, *definition);
-      } catch (const EvalError&) {
+        program_.constants_hash = scramble(program_.constants_hash + checker::value_of(context, *definition).hash());
+ } catch (const EvalError&) {
         continue;  // It fails again where it is used.
       }
     }
@@ -341,6 +342,9 @@ class Configurer {
     }
     if (config_.init) {
       program_.init = predicate(*config_.init, Level::State, "INIT");
+    }
+    if (!program_.init && program_.outline.variables.empty()) {
+      program_.next.reset();
     }
     if (program_.init.has_value() != program_.next.has_value()) {
       const auto& name = config_.specification ? config_.specification

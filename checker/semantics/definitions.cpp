@@ -1,6 +1,7 @@
 // Compiles names, calls and definitions.
 
 #include <algorithm>
+#include <set>
 
 #include "checker/eval/primes.hpp"
 #include "checker/semantics/compiler.hpp"
@@ -173,6 +174,7 @@ void Compiler::note_use(const Binding& local) {
 
 void Compiler::note_native(const Native& native) {
   facts_.trait = std::max(facts_.trait, native.trait);
+  facts_.mentions_infinite |= native.trait == Native::Trait::Lazy && native.arity == 0;
 }
 
 const Node* Compiler::build_use(const Use& use, const Scope& scope, const Span& span) {
@@ -194,7 +196,7 @@ const Node* Compiler::build_use(const Use& use, const Scope& scope, const Span& 
     case BindingKind::Local:
       return build_local(binding, span);
     case BindingKind::Macro:
-      return binding.arity == 0 ? compile(binding.term)
+      return binding.arity == 0 ? build_macro(binding, span)
                                 : build_call(resolve_operator(binding.term, binding.arity),
                                              use.arguments, scope, span);
     case BindingKind::Parameter:
@@ -206,6 +208,38 @@ const Node* Compiler::build_use(const Use& use, const Scope& scope, const Span& 
     default:
       return build_call(binding, use.arguments, scope, span);
   }
+}
+
+bool Compiler::only_renames(const Instance& instance) {
+  std::set<const Binding*> targets;
+  return std::all_of(instance.variables.begin(), instance.variables.end(), [&](const Binding* v) {
+    const Binding* target = v->term.expr->kind == ExprKind::Apply ? Names::find(v->term.scope, v->term.expr->text) : nullptr;
+    return target != nullptr && (target->kind == BindingKind::Variable || target->owner != nullptr) &&
+           targets.insert(target).second;
+  });
+}
+
+/// `facts_` must be those of `body`.
+const Node* Compiler::as_state_function(const Node* body, Binding& binding) {
+  if (facts_.level != Level::State || facts_.oldest_free != Facts::kClosed ||
+      facts_.trait >= Native::Trait::Prints || body->place == Node::Place::Variable) {
+    return body;
+  }
+  if (!binding.state_function) {
+    binding.state_function = state_functions_++;
+  }
+  return add(make_state_function(body, *binding.state_function), body->span);
+}
+
+const Node* Compiler::build_macro(Binding& macro, const Span& span) {
+  const Node* node = compile(macro.term);
+  if (macro.owner == nullptr || only_renames(*macro.owner)) {
+    return node;
+  }
+  node = as_state_function(node, macro);
+  facts_.level = std::max(facts_.level, Level::State);
+  const auto column = static_cast<std::uint32_t>(program_.outline.variables.size() + macro.index);
+  return add(make_mapped_variable(node, macro.owner, column, std::string(macro.name)), span);
 }
 
 const Node* Compiler::build_local(Binding& binding, const Span& span) {
@@ -325,7 +359,7 @@ const Definition& Compiler::definition_of(Binding& binding) {
     }
     facts_.trait = std::min(facts_.trait, Native::Trait::MakesStrings);
   }
-  definition.body = body;
+  definition.body = binding.arity == 0 && is_outermost ? as_state_function(body, binding) : body;
   definition.level = facts_.level;
   binding.facts = facts_;
   return definition;

@@ -94,7 +94,7 @@ const Node* Compiler::compile(const Term& term) {
   }
   if (facts_.oldest_free >= first_own) {
     facts_.oldest_free = Facts::kClosed;
-    if (facts_.level == Level::Constant && facts_.trait < Native::Trait::Impure &&
+    if (facts_.level == Level::Constant && facts_.trait < Native::Trait::Prints &&
         !node->constant.load() && !node->is_constant) {
       node = add(make_constant(node), expr.span);
     }
@@ -161,7 +161,9 @@ NodePtr Compiler::build(const ast::Expr& expr, const Scope& scope, const Node*& 
       return make_native(*find_native({}, "[->]"), compile_all(expr.args, scope));
     case ExprKind::Index: {
       const Nodes parts = compile_all(expr.args, scope);
-      return make_index(parts[0], parts[1]);
+      NodePtr index = make_index(parts[0], parts[1]);
+ index->is_lazy = parts[0]->is_lazy && facts_.mentions_infinite;
+ return index;
     }
     case ExprKind::Record:
     case ExprKind::RecordSet:
@@ -207,7 +209,7 @@ const Node* Compiler::build_built_in(const ast::Expr& expr, const Scope& scope) 
     case BuiltIn::Unchanged:
       return add_unchanged(first, expr.span);
     case BuiltIn::Enabled:
-      return add_enabled([&] { return compile_at_most(Level::Action, first, "ENABLED"); }, expr.span);
+      return add_enabled([&] { return compile_at_most(Level::Action, first, "ENABLED"); }, {&expr, scope});
     default:
       break;
   }
@@ -267,12 +269,18 @@ const Node* Compiler::add_subscripted(const ast::Expr& expr, const Scope& scope,
              expr.span);
 }
 
-const Node* Compiler::add_enabled(const std::function<const Node*()>& action, const Span& span) {
+const Node* Compiler::add_enabled(const std::function<const Node*()>& action, const Term& where) {
   const Scoped enabled(at_.enabled_below, serial_ + 1);
   const Scoped primed(at_.primed_below, std::uint64_t{0});
   const Node* node = action();
   facts_.level = Level::State;
-  return add(make_enabled(node), span);
+  const Instance* instance = where.scope.module->instance;
+  while (instance->unit != nullptr && only_renames(*instance)) {
+    instance = instance->scope.module->instance;
+  }
+  return add(make_enabled(node, instance->unit != nullptr ? instance : nullptr,
+                          program_.outline.variables.size() + instance->variables.size()),
+             where.expr->span);
 }
 
 std::uint32_t Compiler::bind(Scope& scope, const ast::Name& name) {
@@ -345,8 +353,10 @@ NodePtr Compiler::build_record(const ast::Expr& expr, const Scope& scope) {
     keys.push_back(key);
     values.push_back(value);
   }
-  return (expr.kind == ExprKind::Record ? make_record : make_product)(program_.store.set(keys),
-                                                                      std::move(values));
+  const bool may_be_infinite = facts_.mentions_infinite && std::any_of(values.begin(), values.end(), [](const Node* v) { return v->is_lazy; });
+  NodePtr node = (expr.kind == ExprKind::Record ? make_record : make_product)(program_.store.set(keys), std::move(values));
+  node->is_lazy = node->is_lazy || may_be_infinite;
+  return node;
 }
 
 NodePtr Compiler::build_except(const ast::Expr& expr, const Scope& scope) {

@@ -206,7 +206,7 @@ class Opener {
       return Formula{FormulaKind::Predicate, span, {}, named(compiler_.define(span, build))};
     };
     return make(term.expr->kind == ExprKind::WeakFair ? FormulaKind::WeakFair : FormulaKind::StrongFair,
-                span, {leaf([&] { return compiler_.add_enabled(step, span); }), leaf(step)});
+                span, {leaf([&] { return compiler_.add_enabled(step, term); }), leaf(step)});
   }
 
   Program& program_;

@@ -172,6 +172,14 @@ void Modules::load_instantiated(const ast::Module& module, std::vector<const ast
 
 bool Modules::is_library(const ast::Module& module) const { return library_.contains(&module); }
 
+std::uint64_t Modules::hash() const {
+  std::uint64_t hash = 0;
+  for (const ast::Module& module : modules_) {
+    hash = scramble(hash + std::hash<std::string>()(module.source->text));
+  }
+  return hash;
+}
+
 void Modules::reserve_texts(ValueStore& store) const {
   for (const ast::Module& module : modules_) {
     for (const std::string& text : module.identifiers) {

@@ -26,6 +26,8 @@ class Modules {
 
   /// Reserves the modules' texts in the order in which TLC meets them, which is how they sort.
   void reserve_texts(ValueStore& store) const;
+  /// A hash of the text of all the modules.
+  [[nodiscard]] std::uint64_t hash() const;
 
  private:
   struct Uses {

@@ -245,7 +245,7 @@ void Names::add_unit(ModuleScope& scope, std::size_t position) {
 void Names::add_parameter(ModuleScope& scope, const ast::Unit& unit, std::size_t position) {
   const ast::Name& name = unit.name;
   Binding& binding = make({.name = name.text, .span = name.span, .arity = name.arity});
-  if (const Instance& instance = *scope.instance; instance.unit != nullptr) {
+  if (Instance& instance = *scope.instance; instance.unit != nullptr) {
     const auto& given = instance.unit->substitutions;
     const auto substitution = std::find_if(
         given.begin(), given.end(), [&](const auto& s) { return s.name.text == name.text; });
@@ -255,6 +255,11 @@ void Names::add_parameter(ModuleScope& scope, const ast::Unit& unit, std::size_t
                                                  name.text + " <- ...");
     }
     binding.kind = BindingKind::Macro;
+    if (unit.kind == UnitKind::Variable) {
+      binding.owner = &instance;
+      binding.index = static_cast<std::uint32_t>(instance.variables.size());
+      instance.variables.push_back(&binding);
+    }
     binding.term = {substitution == given.end() ? &name_expression(name.text, instance.unit->span)
                                                 : &substitution->value,
                     instance.scope};

@@ -37,12 +37,14 @@ struct Facts {
     level = std::max(level, other.level);
     oldest_free = std::min(oldest_free, other.oldest_free);
     trait = std::max(trait, other.trait);
+    mentions_infinite = mentions_infinite || other.mentions_infinite;
   }
 
   Level level = Level::Constant;
   /// The lowest `Binding::serial` of the local names that it uses without binding them.
   std::uint64_t oldest_free = kClosed;
   Native::Trait trait = Native::Trait::None;  ///< The strongest of the natives that it reaches.
+  bool mentions_infinite = false;  ///< Whether it reaches `Nat` or `Int`.
 };
 
 /// The meaning of a name.
@@ -82,6 +84,8 @@ struct Binding {
   const Node* code = nullptr;
   Facts facts{};
   ModuleScope* instantiated = nullptr;
+  Instance* owner = nullptr;  ///< For a macro that is variable number `index` of an instance.
+  std::optional<std::uint32_t> state_function{};
 };
 
 /// One substitution of a module's constants and variables. The root module's has no `unit`.
@@ -91,6 +95,7 @@ struct Instance {
   std::uint32_t depth = 0;
   std::string prefix{};  ///< Such as `Net!`.
   std::map<const ast::Module*, ModuleScope*> modules{};
+  std::vector<const Binding*> variables{};
 };
 
 /// The names of one module under one instance.

@@ -48,13 +48,27 @@ std::vector<const ast::Expr*> operands_of(const ast::Expr& expr) {
       operands.push_back(&part);
     }
   }
-  if (expr.kind == ExprKind::BoxAction || expr.kind == ExprKind::AngleAction) {
-    return operands;
-  }
+  
   if (expr.kind == ExprKind::WeakFair || expr.kind == ExprKind::StrongFair) {
     std::swap(operands[0], operands[1]);
   }
   return operands;
+}
+
+/// A CASE as a tuple of its arms, each a pair; OTHER's guard counts as TRUE.
+ast::Expr in_pairs(const ast::Expr& choice) {
+  ast::Expr arms;
+  for (std::size_t i = 0; i < choice.args.size(); i += 2) {
+    ast::Expr& arm = arms.args.emplace_back();
+    arm.kind = ExprKind::Tuple;
+    arm.span = choice.args[i].span;
+    arm.args = {choice.args[i], choice.args[std::min(i + 1, choice.args.size() - 1)]};
+    if (i + 1 == choice.args.size()) {
+      arm.args[0] = {};
+      arm.args[0].text = "TRUE";
+    }
+  }
+  return arms;
 }
 
 const ast::Expr* numbered(const ast::Expr& expr, const std::string& selector) {
@@ -109,7 +123,7 @@ Term Compiler::select(const Use& use, const Scope& scope, const Span& span) {
     } else if (text != ":") {
       const bool is_position = text == "<<" || text == ">>" ||
                                (!text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) != 0);
-      term.expr = is_position ? numbered(expr, text) : nullptr;
+      term.expr = is_position ? numbered(expr.kind == ExprKind::Case ? made_.emplace_back(in_pairs(expr)) : expr, text) : nullptr;
       if (term.expr == nullptr) {
         throw SourceError(selector.span, "this selects no subexpression that can be evaluated");
       }

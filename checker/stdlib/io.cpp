@@ -280,7 +280,7 @@ std::string read_file(const Arguments& arguments, std::string_view path) {
 void write_file(const Arguments& arguments, std::string_view path, std::string_view text,
                 bool append) {
   require_unconfined(arguments, "write a file");
-  if (arguments.context.program.run.is_replay) {
+  if (arguments.context.program.replays != 0) {
     return;
   }
   std::ofstream file(std::string(path), append ? std::ios::app : std::ios::trunc);

@@ -91,6 +91,12 @@ Value numbers(const Arguments& a) {
   return large_set(a.heap(), Form);
 }
 
+template <SetForm Form>
+bool in_numbers(const Arguments& /*arguments*/, Value element) {
+  return (element.is_small() || may_be_member(element, Kind::Integer)) &&
+         (Form != SetForm::Nat || element.as_integer() >= 0);
+}
+
 Value negate(const Arguments& a) { return a.heap().integer(subtract(0, a.integer(0))); }
 
 Value range(const Arguments& a) {
@@ -108,21 +114,21 @@ bool in_range(const Arguments& a, Value element) {
 Value real(const Arguments& /*arguments*/) { throw ValueError("real numbers cannot be evaluated"); }
 
 constexpr std::array kNatives{
-    Native{"Naturals", "Nat", 0, numbers<SetForm::Nat>},
-    Native{"Naturals", "+", 2, arithmetic<add>},
-    Native{"Naturals", "-", 2, arithmetic<subtract>},
+    Native{"Naturals", "Nat", 0, numbers<SetForm::Nat>, Trait::Lazy, in_numbers<SetForm::Nat>},
+    hot<arithmetic<add>>("Naturals", "+", 2),
+    hot<arithmetic<subtract>>("Naturals", "-", 2),
     Native{"Naturals", "*", 2, arithmetic<multiply>},
     Native{"Naturals", "\\div", 2, arithmetic<divide>},
     Native{"Naturals", "%", 2, arithmetic<modulo>},
     Native{"Naturals", "^", 2, arithmetic<power>},
-    Native{"Naturals", "<", 2, comparison<std::less<>>},
-    Native{"Naturals", ">", 2, comparison<std::greater<>>},
-    Native{"Naturals", "<=", 2, comparison<std::less_equal<>>},
-    Native{"Naturals", ">=", 2, comparison<std::greater_equal<>>},
+    hot<comparison<std::less<>>>("Naturals", "<", 2),
+    hot<comparison<std::greater<>>>("Naturals", ">", 2),
+    hot<comparison<std::less_equal<>>>("Naturals", "<=", 2),
+    hot<comparison<std::greater_equal<>>>("Naturals", ">=", 2),
     Native{"Naturals", "..", 2, range, Trait::Lazy, in_range},
-    Native{"Integers", "Int", 0, numbers<SetForm::Int>},
+    Native{"Integers", "Int", 0, numbers<SetForm::Int>, Trait::Lazy, in_numbers<SetForm::Int>},
     Native{"Integers", "-.", 1, negate},
-    Native{"Reals", "Real", 0, numbers<SetForm::Real>},
+    Native{"Reals", "Real", 0, numbers<SetForm::Real>, Trait::Lazy, in_numbers<SetForm::Real>},
     Native{"Reals", "/", 2, real},
     Native{"Reals", "Infinity", 0, real},
     Native{"Bitwise", "&", 2, arithmetic<bit_and>},

@@ -63,7 +63,10 @@ bool in_sequences(const Arguments& a, Value x) {
                      [&](Value element) { return a.contains(0, element); });
 }
 
-Value length(const Arguments& a) { return Value::small(length_of(a[0])); }
+Value length(const Arguments& a) {
+  const Value value = a[0];
+  return Value::small(value.is_sequence() ? static_cast<std::int64_t>(value.size()) : length_of(value));
+}
 
 Value concatenate(const Arguments& a) {
   constexpr std::size_t kMaxText = std::size_t{16} << 20U;
@@ -141,7 +144,7 @@ Value fold_left(const Arguments& a) {
 
 constexpr std::array kNatives{
     Native{"Sequences", "Seq", 1, all_sequences, Trait::Lazy, in_sequences},
-    Native{"Sequences", "Len", 1, length},
+    hot<length>("Sequences", "Len", 1),
     Native{"Sequences", "\\o", 2, concatenate, Trait::MakesStrings},
     Native{"Sequences", "Append", 2, append},
     Native{"Sequences", "Head", 1, head},

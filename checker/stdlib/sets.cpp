@@ -32,6 +32,11 @@ Value booleans(const Arguments& a) {
 
 Value strings(const Arguments& a) { return large_set(a.heap(), SetForm::String); }
 
+Value domain(const Arguments& a) {
+  const Value function = to_function(a[0]);
+  return function.object().domain ? function.object().domain : domain_of(a.heap(), function);
+}
+
 Value difference(const Arguments& a) {
   const Value left = a[0];
   if (!is_listed(left) || !a.nodes[1]->is_lazy) {
@@ -121,16 +126,16 @@ Value is_injective(const Arguments& a) {
 
 constexpr std::array kNatives{
     Native{"", "BOOLEAN", 0, booleans},
-    Native{"", "STRING", 0, strings},
+    Native{"", "STRING", 0, strings, Trait::Lazy},
     Native{"", "\\cup", 2, binary<set_union>, Trait::None, in_union},
     Native{"", "\\cap", 2, intersection, Trait::None, in_intersection},
     Native{"", "\\", 2, difference, Trait::None, in_difference},
     Native{"", "SUBSET", 1, unary<subsets>, Trait::Lazy, in_subsets},
     Native{"", "UNION", 1, unary<big_union>, Trait::Lazy, in_big_union},
-    Native{"", "DOMAIN", 1, unary<domain_of>, Trait::None, in_domain},
+    hot<domain>("", "DOMAIN", 1, in_domain),
     Native{"", "[->]", 2, binary<function_set>, Trait::Lazy, in_function_set},
     Native{"FiniteSets", "IsFiniteSet", 1, is_finite_set},
-    Native{"FiniteSets", "Cardinality", 1, count},
+    hot<count>("FiniteSets", "Cardinality", 1),
     Native{"FiniteSetsExt", "FoldSet", 3, fold_set},
     Native{"Functions", "FoldFunction", 3, fold_function},
     Native{"Functions", "FoldFunctionOnSet", 4, fold_function_on_set},

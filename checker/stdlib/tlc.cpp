@@ -18,7 +18,7 @@ Value number(const Arguments& a, std::uint64_t count) {
 
 void print_line(const Arguments& a, const std::string& line) {
   Program& program = a.context.program;
-  if (program.options.print && !program.options.confined && !program.run.is_replay) {
+  if (program.options.print && !program.options.confined && program.replays == 0) {
     const std::lock_guard lock(program.mutex);
     program.options.print(line);
   }
@@ -135,6 +135,19 @@ Value set(const Arguments& a) {
     throw ValueError("TLCSet(" + to_string(key) + ", ...) is not supported");
   }
   return Value::boolean(true);
+}
+
+/// Remembering matters only where evaluating again would have an effect.
+Value cache(const Arguments& a) {
+  Program& program = a.context.program;
+  if (!program.is_sequential || a.nodes[0]->level != Level::Constant) {
+    return a[0];
+  }
+  Value& known = program.run.cached[{a.nodes[0], program.store.intern(a[1]).bits()}];
+  if (!known) {
+    known = program.store.intern(a[0]);
+  }
+  return known;
 }
 
 Value permutations(const Arguments& a) {
@@ -266,8 +279,8 @@ Value unsupported(const Arguments& /*arguments*/) {
 }
 
 constexpr std::array kNatives{
-    Native{"TLC", "Print", 2, print, Trait::Impure},
-    Native{"TLC", "PrintT", 1, print_true, Trait::Impure},
+    Native{"TLC", "Print", 2, print, Trait::Prints},
+    Native{"TLC", "PrintT", 1, print_true, Trait::Prints},
     Native{"TLC", "Assert", 2, assertion},
     Native{"TLC", "JavaTime", 0, time_now, Trait::ReadsRun},
     Native{"TLC", "TLCGet", 1, get, Trait::ReadsRun},
@@ -278,7 +291,8 @@ constexpr std::array kNatives{
     Native{"TLC", "ToString", 1, text, Trait::MakesStrings},
     Native{"TLCExt", "AssertError", 2, assert_error},
     Native{"TLCExt", "TLCGetOrDefault", 2, get_or_default, Trait::ReadsRun},
-    Native{"TLCExt", "Trace", 0, trace, Trait::ReadsRun},
+    Native{"TLCExt", "TLCCache", 2, cache},
+Native{"TLCExt", "Trace", 0, trace, Trait::ReadsRun},
     Native{"TLCExt", "CounterExample", 0, counterexample},
     Native{"TLCExt", "TLCModelValue", 1, model_value, Trait::MakesStrings},
     Native{"TLCExt", "TLCFP", 1, fingerprint},

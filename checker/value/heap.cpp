@@ -4,6 +4,14 @@
 
 namespace assay::checker {
 
+Value Heap::make_range(std::size_t size) {
+  Object* range = make(Kind::Set, size);
+  for (std::uint32_t i = 0; i < size; ++i) {
+    range->items()[i] = Value::small(i + 1);
+  }
+  return ranges_[size] = store_->intern(Value::temporary(range));
+}
+
 void Heap::grow(std::size_t bytes) {
   constexpr std::size_t kChunkBytes = std::size_t{256} << 10U;
   if (at_.chunks == chunks_.size()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <new>
@@ -45,6 +46,10 @@ class Heap {
     return Value::fits_inline(number) ? Value::small(number) : store_->integer(number);
   }
 
+  /// `1..size` for a size below `kShortRanges`, interned.
+  Value one_to(std::size_t size) { return ranges_[size] ? ranges_[size] : make_range(size); }
+  static constexpr std::size_t kShortRanges = 64;
+
   [[nodiscard]] Mark mark() const { return at_; }
   /// Frees all that was made since `mark`.
   void release(const Mark& mark) { at_ = mark; }
@@ -62,11 +67,13 @@ class Heap {
   };
 
   void grow(std::size_t bytes);
+  Value make_range(std::size_t size);
 
   ValueStore* store_;
   Mark at_;
   std::vector<Chunk> chunks_;
   std::size_t bytes_ = 0;
+  std::array<Value, kShortRanges> ranges_;
 };
 
 }  // namespace assay::checker

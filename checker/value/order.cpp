@@ -16,20 +16,30 @@ int sign(Number a, Number b) {
   return static_cast<int>(a > b) - static_cast<int>(a < b);
 }
 
-int compare_symbols(Value a, Value b) {
+inline int compare_symbols(Value a, Value b) {
   const int order = sign(a.object().domain.as_small(), b.object().domain.as_small());
   return order != 0 ? order : a.text().compare(b.text());
 }
 
-int compare_items(const Object& a, const Object& b, int depth) {
+inline int compare_items(const Object& a, const Object& b, int depth) {
   if (depth > kMaxValueNesting) {
     throw ValueError("a value nests too deep to compare");
   }
   for (std::size_t i = 0; i < a.size; ++i) {
-    if (a.items()[i] != b.items()[i]) {
-      if (const int order = compare_distinct(a.items()[i], b.items()[i], depth + 1); order != 0) {
-        return order;
-      }
+    const Value left = a.items()[i];
+    const Value right = b.items()[i];
+    if (left == right) {
+      continue;
+    }
+    if (left.is_small() && right.is_small()) {
+      return sign(left.as_small(), right.as_small());
+    }
+    if (left.is_symbol() && right.is_symbol() && left.object().kind == right.object().kind &&
+        left.object().extra == right.object().extra) {
+      return compare_symbols(left, right);
+    }
+    if (const int order = compare_distinct(left, right, depth + 1); order != 0) {
+      return order;
     }
   }
   return 0;
@@ -59,7 +69,10 @@ bool may_be_small(Value value) {
 /// Two formulas that differ may still have the same members, so only a match is an answer.
 int compare_large_sets(Value a, Value b, int depth) {
   if (a.object().form != b.object().form) {
-    incomparable(a, b);
+    if (std::max(a.object().form, b.object().form) > SetForm::Interval) {
+      incomparable(a, b);
+    }
+    return sign(a.object().form, b.object().form);
   }
   const int order = compare_items(a.object(), b.object(), depth);
   if (order != 0 && a.object().form != SetForm::Interval && a.object().form != SetForm::Subsets) {
@@ -83,6 +96,14 @@ int compare_kinds(Value a, Value b) {
 }  // namespace
 
 int compare_distinct(Value a, Value b, int depth) {
+  if (a.is_compound() && b.is_compound()) {
+    const Object& left = a.object();
+    const Object& right = b.object();
+    if (left.kind == Kind::Function && right.kind == Kind::Function && left.size == right.size &&
+        left.domain == right.domain) {
+      return compare_items(left, right, depth);
+    }
+  }
   const Kind kind = a.kind();
   if (kind != b.kind()) {
     return compare_kinds(a, b);

@@ -50,6 +50,17 @@ std::size_t rank_in(Value set, Value element) {
 
 std::size_t search_elements(Value set, Value element) {
   const auto elements = set.elements();
+  if (elements.size() <= kScanned) {
+    // `index_of` has found no such handle, which settles it for interned values of one kind.
+    const Value last = elements.empty() ? element : elements.back();
+    if (elements.empty() || (element.is_small() && last.is_small()) ||
+        (element.is_symbol() && last.is_symbol() && element.object().extra == last.object().extra) ||
+        (!set.is_temporary() && !element.is_temporary() && element.is_compound() &&
+         last.is_compound() && element.object().kind == last.object().kind &&
+         element.object().kind != Kind::LargeSet)) {
+      return kAbsent;
+    }
+  }
   std::size_t low = 0;
   std::size_t high = elements.size();
   while (low < high) {
@@ -106,6 +117,9 @@ Value large_set(Heap& heap, SetForm form, std::initializer_list<Value> items) {
 }
 
 Value interval(Heap& heap, std::int64_t low, std::int64_t high) {
+  if (low == 1 && static_cast<std::uint64_t>(high) < Heap::kShortRanges) {
+    return heap.one_to(high);
+  }
   const std::uint64_t width = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
   if (high >= low && width >= kMaxElements) {
     return large_set(heap, SetForm::Interval, {heap.integer(low), heap.integer(high)});

@@ -34,12 +34,15 @@ inline std::span<const Value> listed(Value set) {
 /// `value`, which must be a set of either kind.
 Value to_set(Value value);
 
+/// A set of up to this many elements is first scanned for the very handle.
+inline constexpr std::size_t kScanned = 32;
+
+/// The rest of `index_of`.
 std::size_t search_elements(Value set, Value element);
 
 /// The index of `element` in a listed set, or `kAbsent`.
 inline std::size_t index_of(Value set, Value element) {
-  constexpr std::size_t kShort = 24;
-  if (const auto elements = set.elements(); elements.size() <= kShort) {
+  if (const auto elements = set.elements(); elements.size() <= kScanned) {
     for (std::size_t i = 0; i < elements.size(); ++i) {
       if (elements[i] == element) {
         return i;

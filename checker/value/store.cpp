@@ -13,6 +13,7 @@
 
 #include "checker/value/functions.hpp"
 #include "checker/value/order.hpp"
+#include "checker/value/pages.hpp"
 #include "checker/value/sets.hpp"
 
 namespace assay::checker {
@@ -47,8 +48,14 @@ std::uint64_t content_hash(const Object& object, HashOf hash_of) {
 }
 
 bool same_content(const Object& a, const Object& b) {
-  return a.size == b.size && a.kind == b.kind && a.form == b.form && a.domain == b.domain &&
-         std::equal(a.items(), a.items() + a.size, b.items());
+  if (a.size != b.size || a.kind != b.kind || a.form != b.form || a.domain != b.domain) {
+    return false;
+  }
+  std::uint64_t difference = 0;
+  for (std::size_t i = 0; i < a.size; ++i) {
+    difference |= a.items()[i].bits() ^ b.items()[i].bits();
+  }
+  return difference == 0;
 }
 
 bool is_moved(Value value) {
@@ -57,7 +64,7 @@ bool is_moved(Value value) {
 
 /// Open addressing; a slot holds an object's address under the top bits of its hash.
 struct Slots {
-  explicit Slots(std::size_t count) : slots(count), mask(count - 1) {}
+  explicit Slots(std::size_t count) : slots(count, table_memory()), mask(count - 1) {}
 
   [[nodiscard]] const Object* find(const Object& wanted, std::uint64_t hash) const {
     for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
@@ -81,7 +88,7 @@ struct Slots {
                     std::memory_order_release);
   }
 
-  std::vector<std::atomic<std::uint64_t>> slots;
+  std::pmr::vector<std::atomic<std::uint64_t>> slots;
   std::size_t mask;
 };
 
@@ -213,7 +220,7 @@ struct ValueStore::Tables {
   alignas(64) std::mutex mutex;
   std::size_t count = 0;
   std::atomic<std::size_t> bytes = 0;
-  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::monotonic_buffer_resource memory{table_memory()};
   std::unordered_map<std::string, Symbols> symbols;
   bool sealed = false;
 };
