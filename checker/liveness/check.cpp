@@ -167,7 +167,14 @@ class TemporalCheck : public SearchObserver {
       result.message =
           "the check of temporal properties was cut short by " + std::string(to_string(cut_));
     }
-    if (model_.config().symmetry) {
+    if (model_.config().symmetry && result.verdict == Verdict::Ok) {
+      report_error(
+          result,
+          ModelError(Fault::Config,
+                     describe(model_.config().symmetry->span,
+                              "temporal properties are never passed under SYMMETRY. A search "
+                              "without it found no violation; remove it to get `ok`")));
+    } else if (model_.config().symmetry) {
       add_note(result, "SYMMETRY was not applied, since it can hide a temporal violation");
     }
   }

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "checker/eval/primes.hpp"
+
 namespace assay::checker {
 
 Finding Finding::of(const EvalError& error) { return of(error.worded()); }
@@ -80,8 +82,10 @@ Worker::Worker(const Plan& plan)
 }
 
 bool Worker::in_bounds(const Value* row, const Value* next) {
-  return constraints.first_false({next}) == nullptr &&
-         action_constraints.first_false({row, next}) == nullptr;
+  if (const Scoped level(context.level, context.level + 1); constraints.first_false({next}) != nullptr) {
+    return false;
+  }
+  return action_constraints.first_false({row, next}) == nullptr;
 }
 
 void Worker::report(const Predicate& first, Checks& checks, Verdict verdict, const Rows& rows,

@@ -233,7 +233,8 @@ const Node* Compiler::as_state_function(const Node* body, Binding& binding) {
 
 const Node* Compiler::build_macro(Binding& macro, const Span& span) {
   const Node* node = compile(macro.term);
-  if (macro.owner == nullptr || only_renames(*macro.owner)) {
+  if (macro.owner == nullptr || only_renames(*macro.owner) ||
+      (facts_.level == Level::Constant && !macro.owner->may_test_enabledness)) {
     return node;
   }
   node = as_state_function(node, macro);

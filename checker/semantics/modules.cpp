@@ -180,6 +180,30 @@ std::uint64_t Modules::hash() const {
   return hash;
 }
 
+bool Modules::may_test_enabledness(const ast::Module& module) const {
+  const auto is_test = [](const std::string& word) {
+    return word == "ENABLED" || word == "WF_" || word == "SF_";
+  };
+  std::set<const ast::Module*> seen{&module};
+  for (std::vector pending{&module}; !pending.empty();) {
+    const ast::Module& next = *pending.back();
+    pending.pop_back();
+    const auto uses = uses_.find(&next);
+    if (uses == uses_.end() || std::any_of(next.identifiers.begin(), next.identifiers.end(), is_test)) {
+      return true;
+    }
+    for (const auto* names : {&uses->second.extended, &uses->second.instantiated}) {
+      for (const ast::Name* name : *names) {
+        const auto used = by_name_.find(name->text);
+        if (used != by_name_.end() && seen.insert(used->second).second) {
+          pending.push_back(used->second);
+        }
+      }
+    }
+  }
+  return false;
+}
+
 void Modules::reserve_texts(ValueStore& store) const {
   for (const ast::Module& module : modules_) {
     for (const std::string& text : module.identifiers) {

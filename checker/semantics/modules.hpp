@@ -22,6 +22,8 @@ class Modules {
   const ast::Module& find(const ast::Name& name);
   /// Whether `module` is one of those built in.
   [[nodiscard]] bool is_library(const ast::Module& module) const;
+  /// False only if neither `module` nor one that it uses has an ENABLED or a fairness condition.
+  [[nodiscard]] bool may_test_enabledness(const ast::Module& module) const;
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
 
   /// Reserves the modules' texts in the order in which TLC meets them, which is how they sort.

@@ -144,6 +144,7 @@ ModuleScope& Names::instantiate(const ast::Unit& unit, const Scope& scope, std::
   Instance& instance = instances_.emplace_back(
       Instance{&unit, scope, depth, scope.module->instance->prefix + name + (name.empty() ? "" : "!")});
   ModuleScope& module = scope_of(unit.target, scope, instance);
+  instance.may_test_enabledness = modules_.may_test_enabledness(*module.module);
   for (const ast::Substitution& substitution : unit.substitutions) {
     if (std::none_of(module.declared.begin(), module.declared.end(),
                      [&](const Binding* b) { return b->name == substitution.name.text; })) {

@@ -96,6 +96,8 @@ struct Instance {
   std::string prefix{};  ///< Such as `Net!`.
   std::map<const ast::Module*, ModuleScope*> modules{};
   std::vector<const Binding*> variables{};
+  /// Whether it may have an ENABLED, under which its variables are its own, whatever replaces them.
+  bool may_test_enabledness = false;
 };
 
 /// The names of one module under one instance.

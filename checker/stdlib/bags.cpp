@@ -108,7 +108,15 @@ Value bag_remove(const Arguments& a) {
              : without(a.heap(), bag, [index](std::size_t i) { return i == index ? 1 : 0; });
 }
 
+Value is_a_bag(const Arguments& a) {
+  const Value bag = a[0];
+  const auto is_count = [](Value n) { return n.kind() == Kind::Integer && n.as_integer() > 0; };
+  return Value::boolean(bag.kind() == Kind::Function &&
+                        std::all_of(bag.values().begin(), bag.values().end(), is_count));
+}
+
 constexpr std::array kNatives{
+    Native{"Bags", "IsABag", 1, is_a_bag},
     Native{"TLC", ":>", 2, maps_to},
     Native{"TLC", "@@", 2, combine<keep_first>},
     Native{"Bags", "SetToBag", 1, set_to_bag},

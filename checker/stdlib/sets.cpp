@@ -60,7 +60,12 @@ Value intersection(const Arguments& a) {
   return make_set(a.heap(), kept);
 }
 
-bool in_union(const Arguments& a, Value x) { return a.contains(0, x) || a.contains(1, x); }
+/// As in TLC, a listed side is asked before a symbolic one, which decides what can be compared.
+bool in_union(const Arguments& a, Value x) {
+  const std::size_t first = a.nodes[0]->is_lazy && !a.nodes[1]->is_lazy ? 1 : 0;
+  return a.contains(first, x) || a.contains(1 - first, x);
+}
+
 bool in_intersection(const Arguments& a, Value x) { return a.contains(0, x) && a.contains(1, x); }
 bool in_difference(const Arguments& a, Value x) { return a.contains(0, x) && !a.contains(1, x); }
 bool in_domain(const Arguments& a, Value x) { return a.nodes[0]->in_domain(a.context, a.frame, x); }

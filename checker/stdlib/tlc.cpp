@@ -77,7 +77,7 @@ Value statistics(const Arguments& a) {
 Value named_reading(const Arguments& a, Value name) {
   const Run& run = a.context.program.run;
   if (name.text() == "level") {
-    return Value::small(a.context.level);
+    return Value::small(a.context.level + (a.context.primed ? 1 : 0));
   }
   if (name.text() == "config") {
     return record_of(a.heap(), {{"mode", a.string(run.simulating ? "simulate" : "bfs")},

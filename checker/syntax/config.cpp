@@ -106,11 +106,25 @@ class ConfigParser {
     return module;
   }
 
+  /// The values that may stand after `<-` as if they were definitions.
+  static std::optional<ConfigValue> built_in_value(const std::string& name) {
+    const ConfigValue no{ConfigValue::Kind::Boolean, 0};
+    const ConfigValue yes{ConfigValue::Kind::Boolean, 1};
+    if (name == "TRUE" || name == "FALSE") return name == "TRUE" ? yes : no;
+    if (name == "BOOLEAN") return ConfigValue{ConfigValue::Kind::Set, 0, "", {no, yes}};
+    return std::nullopt;
+  }
+
   void constant() {
     ConfigName target = name();
     if (in_.accept("<-")) {
       std::string module = module_in_brackets();
-      config_.overrides.push_back({std::move(target), name(), std::move(module)});
+      ConfigName replacement = name();
+      if (auto built_in = built_in_value(replacement.text)) {
+        config_.assignments.push_back({std::move(target), std::move(*built_in), std::move(module)});
+      } else {
+        config_.overrides.push_back({std::move(target), std::move(replacement), std::move(module)});
+      }
       return;
     }
     std::vector<ConfigValue> arguments;
