@@ -164,8 +164,9 @@ void Evaluator::successors(StateView state, const StepCallbacks& callbacks) {
     context.begin(state.data());
     const Scoped recording(context.recording, true);
     const Scoped reporting(context.callbacks, &callbacks);
-    return generate_states(context, required(context.program.next),
-                           [&] { return !callbacks.step(context.draft->row, ActionPath(context)); });
+    return generate_states(context, required(context.program.next), [&] {
+      return !callbacks.step(context.draft->row, ActionPath(context));
+    });
   });
 }
 

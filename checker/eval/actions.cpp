@@ -18,7 +18,8 @@ class Prime final : public Node {
 
   [[nodiscard]] const Node& operand() const { return *operand_; }
 
-  std::optional<VariableUse> variable(Context& context, Frame frame) const override { const auto use = operand_->variable(context, frame);
+  std::optional<VariableUse> variable(Context& context, Frame frame) const override {
+    const auto use = operand_->variable(context, frame);
     return use && !use->primed ? std::optional(VariableUse{use->index, true}) : std::nullopt;
   }
 
@@ -52,7 +53,8 @@ class Filling : public Test {
  protected:
   Filling(const Node* left, const Node* right) : left_(left), right_(right) {
     is_guard = !left->may_be_primed;
-    if (const auto* prime = dynamic_cast<const Prime*>(left); prime != nullptr && prime->operand().place == Place::Variable) {
+    if (const auto* prime = dynamic_cast<const Prime*>(left);
+        prime != nullptr && prime->operand().place == Place::Variable) {
       known_ = {prime->operand().index, true};
     }
   }
@@ -98,8 +100,8 @@ class Filling : public Test {
 
  private:
   const Node* left_;
- const Node* right_;
- std::optional<VariableUse> known_;  ///< The left side, if it is plainly a primed variable.
+  const Node* right_;
+  std::optional<VariableUse> known_;  ///< The left side, if it is plainly a primed variable.
 };
 
 class Equal final : public Filling {
@@ -160,7 +162,8 @@ class SubsetOf final : public Filling {
 
   bool generate(Context& context, Frame frame, const Continuation& then) const override {
     if (const auto variable = empty_variable(context, frame)) {
-      const Value sets = located([&] { return subsets(context.heap, right().value(context, frame)); });
+      const Value sets =
+          located([&] { return subsets(context.heap, right().value(context, frame)); });
       return fill_with_each(context, *variable, sets, then);
     }
     return holds(context, frame) ? then() : reject(context);
@@ -214,7 +217,8 @@ class Unchanged final : public Test {
 
 /// Runs `search` with a new, empty next state.
 template <class Search>
-bool with_new_draft(Context& context, const Instance* instance, std::size_t columns, Search search) {
+bool with_new_draft(Context& context, const Instance* instance, std::size_t columns,
+                    Search search) {
   if (context.drafts_in_use == context.spare_drafts.size()) {
     context.spare_drafts.emplace_back(context.variables);
   }
@@ -237,7 +241,8 @@ bool with_new_draft(Context& context, const Instance* instance, std::size_t colu
 
 class Enabled final : public Test {
  public:
-  Enabled(const Node* action, const Instance* instance, std::size_t columns) : action_(action), instance_(instance), columns_(columns) {}
+  Enabled(const Node* action, const Instance* instance, std::size_t columns)
+      : action_(action), instance_(instance), columns_(columns) {}
 
   bool holds(Context& context, Frame frame) const override {
     const Scoped recording(context.recording, false);
@@ -332,7 +337,9 @@ NodePtr make_prime(const Node* operand) { return std::make_unique<Prime>(operand
 
 NodePtr make_unchanged(const Node* operand) { return std::make_unique<Unchanged>(operand); }
 
-NodePtr make_enabled(const Node* action, const Instance* instance, std::size_t columns) { return std::make_unique<Enabled>(action, instance, columns); }
+NodePtr make_enabled(const Node* action, const Instance* instance, std::size_t columns) {
+  return std::make_unique<Enabled>(action, instance, columns);
+}
 
 NodePtr make_composition(const Node* first, const Node* second) {
   return std::make_unique<Composition>(first, second);

@@ -193,8 +193,8 @@ class Forall final : public Binding<Test> {
       }
       if (!is_only_tested(context, body())) {
         const auto rest = [&] {
-          return with_copy(frame,
-                           [&](Frame copy) { return generate_from(bindings, context, copy, then); });
+          return with_copy(
+              frame, [&](Frame copy) { return generate_from(bindings, context, copy, then); });
         };
         context.checkpoint(span);
         return bindings.empty() ? body().generate(context, frame, then)
@@ -297,8 +297,8 @@ class FunctionConstructor final : public Binding<Node> {
  public:
   FunctionConstructor(Binders binders, const Node* body) : Binding(std::move(binders), body) {
     is_lazy = true;
- branches = {body};
- }
+    branches = {body};
+  }
 
   bool in_domain(Context& context, Frame frame, Value key) const override {
     if (binders().size() == 1) {
@@ -317,7 +317,8 @@ class FunctionConstructor final : public Binding<Node> {
                                 : body().apply(context, frame, *keys.rest);
   }
 
-  bool generate_at(Context& context, Frame frame, Value key, const Continuation& then) const override {
+  bool generate_at(Context& context, Frame frame, Value key,
+                   const Continuation& then) const override {
     enter(context, frame, key);
     return body().generate(context, frame, then);
   }
@@ -329,7 +330,7 @@ class FunctionConstructor final : public Binding<Node> {
       Object* function = new_function(context.heap, keys);
       for (std::size_t i = 0; i < function->size; ++i) {
         bind_key(frame, keys.elements()[i]);
- function->items()[i] = body().value(context, frame);
+        function->items()[i] = body().value(context, frame);
       }
       return Value::temporary(function);
     });
@@ -358,7 +359,7 @@ class FunctionConstructor final : public Binding<Node> {
   void bind_key(Frame frame, Value key) const {
     for (std::size_t i = 0; i < binders().size(); ++i) {
       bind(binders()[i], frame, binders().size() == 1 ? key : key.values()[i]);
- }
+    }
   }
 };
 

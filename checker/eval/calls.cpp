@@ -56,7 +56,6 @@ class Call final : public Forwarding<Call> {
       is_lazy = arguments_.empty();
     }
     for (const Node* argument : arguments_) {
-      is_lazy = is_lazy || argument->is_lazy;
       if (argument->level == Level::Action) {
         branches.push_back(argument);
       }

@@ -93,7 +93,7 @@ std::uint64_t Context::draw(std::uint64_t bound) {
 
 void Context::pause(const Span& span) {
   work_allowed += poll_interval - countdown;
-countdown = poll_interval;
+  countdown = poll_interval;
   if (__builtin_frame_address(0) < stack_limit) {
     throw EvalError(span, "evaluation nests too deep; does a recursion never end?");
   }

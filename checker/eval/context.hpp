@@ -64,7 +64,8 @@ struct PathEntry {
 
 /// The row of variables that a search for states is filling, and how to take assignments back.
 struct Draft {
-  explicit Draft(std::size_t variables) : row(variables), copied(variables), trail(variables), needed(variables) {}
+  explicit Draft(std::size_t variables)
+      : row(variables), copied(variables), trail(variables), needed(variables) {}
 
   std::vector<Value> row;
   std::vector<std::uint8_t> copied;  ///< For a filled variable, whether UNCHANGED filled it.
@@ -135,7 +136,7 @@ struct Context {
   Draft* draft = nullptr;
   /// Stamps for remembered values: those that read only `now`, and those that read `next` too.
   std::uint64_t epoch = 0, next_epoch = 0, clock = 0;
-  std::uint64_t reads = 0;  ///< The variables read, as `variable_bit`s.
+  std::uint64_t reads = 0;       ///< The variables read, as `variable_bit`s.
   std::uint64_t remembered = 0;  ///< Counts values put in slots, which must not be freed.
   const void* stack_limit = nullptr;
   std::uint32_t countdown = 1;

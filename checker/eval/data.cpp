@@ -48,7 +48,8 @@ class Record final : public Node {
                                 : values_[at]->apply(context, frame, *keys.rest);
   }
 
-  bool keep(Context& context, Frame frame) const override { if (fields_) {
+  bool keep(Context& context, Frame frame) const override {
+    if (fields_) {
       return Node::keep(context, frame);
     }
     return std::all_of(values_.begin(), values_.end(),
@@ -82,15 +83,16 @@ class Product final : public Node {
         !(fields_ ? has_domain(element, fields_) : element.is_sequence())) {
       return false;
     }
-    return std::equal(sets_.begin(), sets_.end(), element.values().begin(),
-                      [&](const Node* set, Value part) { return set->contains(context, frame, part); });
+    return std::equal(
+        sets_.begin(), sets_.end(), element.values().begin(),
+        [&](const Node* set, Value part) { return set->contains(context, frame, part); });
   }
 
  protected:
   Value eval(Context& context, Frame frame) const override {
     return located([&] {
-      return product(context.heap,
-                     Value::temporary(evaluate_all(context, frame, sets_, Kind::Function, fields_)));
+      return product(context.heap, Value::temporary(evaluate_all(context, frame, sets_,
+                                                                 Kind::Function, fields_)));
     });
   }
 
@@ -204,6 +206,11 @@ class Except final : public Node {
       }
       shared[step] = {rest->key, shared + step + 1};
     }
+    if (!update.uses_old && update.path.size() == 1 &&
+        function_->in_domain(context, frame, keys.key)) {
+      return rest == nullptr ? update.value->value(context, frame)
+                             : update.value->apply(context, frame, *rest);
+    }
     shared[step - 1].rest = nullptr;
     const Value old = apply_after(count - 1, context, frame, *shared);
     if (rest == nullptr) {
@@ -234,7 +241,9 @@ class Except final : public Node {
 
 }  // namespace
 
-NodePtr make_set_literal(Nodes elements) { return std::make_unique<SetLiteral>(std::move(elements)); }
+NodePtr make_set_literal(Nodes elements) {
+  return std::make_unique<SetLiteral>(std::move(elements));
+}
 
 NodePtr make_record(Value fields, Nodes values) {
   return std::make_unique<Record>(fields, std::move(values));

@@ -27,8 +27,8 @@ class Forwarding : public Node {
   }
 
   Value apply(Context& context, Frame frame, const Keys& keys) const override {
-    return self().through(context, frame,
-                          [&](const Node& node, Frame at) { return node.apply(context, at, keys); });
+    return self().through(
+        context, frame, [&](const Node& node, Frame at) { return node.apply(context, at, keys); });
   }
 
   bool in_domain(Context& context, Frame frame, Value key) const override {
@@ -37,7 +37,8 @@ class Forwarding : public Node {
     });
   }
 
-  bool generate_at(Context& context, Frame frame, Value key, const Continuation& then) const override {
+  bool generate_at(Context& context, Frame frame, Value key,
+                   const Continuation& then) const override {
     return self().through(context, frame, [&](const Node& node, Frame at) {
       return node.generate_at(context, at, key, then);
     });

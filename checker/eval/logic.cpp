@@ -137,7 +137,8 @@ class Not final : public Test {
 
 class Implies final : public Test {
  public:
-  Implies(const Node* premise, const Node* conclusion) : premise_(premise), conclusion_(conclusion) {
+  Implies(const Node* premise, const Node* conclusion)
+      : premise_(premise), conclusion_(conclusion) {
     is_guard = conclusion->is_guard;
     branches = {conclusion};
   }

@@ -104,7 +104,8 @@ class Lazy final : public Node {
                      [&](Frame copy) { return slot.code->generate(context, copy, then); });
   }
 
-  bool generate_at(Context& context, Frame frame, Value key, const Continuation& then) const override {
+  bool generate_at(Context& context, Frame frame, Value key,
+                   const Continuation& then) const override {
     const Slot& slot = find(frame);
     if (slot.code == nullptr) {
       return Node::generate_at(context, frame, key, then);
@@ -113,7 +114,8 @@ class Lazy final : public Node {
                      [&](Frame copy) { return slot.code->generate_at(context, copy, key, then); });
   }
 
-  bool contains(Context& context, Frame frame, Value element) const override { const Slot& slot = find(frame);
+  bool contains(Context& context, Frame frame, Value element) const override {
+    const Slot& slot = find(frame);
     return defers(context, slot) ? slot.code->contains(context, slot.frame, element)
                                  : Node::contains(context, frame, element);
   }

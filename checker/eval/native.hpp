@@ -35,8 +35,8 @@ struct Native {
     None,
     Lazy,          ///< Its result may be too large to compute.
     MakesStrings,  ///< A constant that uses it is computed while loading, as in TLC.
-    Prints,  ///< Its result is never remembered.
-Impure,  ///< Likewise, and it needs the search to go in order.
+    Prints,        ///< Its result is never remembered.
+    Impure,        ///< Likewise, and it needs the search to go in order.
     ReadsRun,      ///< Impure, and not constant even in a definition that has no variables.
   };
 

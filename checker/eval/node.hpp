@@ -20,9 +20,8 @@ class Continuation {
   /// `action` must outlive this.
   template <class Action>
   explicit Continuation(const Action& action)
-      : action_(&action), run_([](const void* self) -> bool {
-          return (*static_cast<const Action*>(self))();
-        }) {}
+      : action_(&action),
+        run_([](const void* self) -> bool { return (*static_cast<const Action*>(self))(); }) {}
 
   bool operator()() const { return run_(action_); }
 
@@ -120,7 +119,8 @@ class Node {
   virtual bool in_domain(Context& context, Frame frame, Value key) const;
 
   /// `generate` of this function's value at `key`.
-  virtual bool generate_at(Context& context, Frame frame, Value key, const Continuation& then) const;
+  virtual bool generate_at(Context& context, Frame frame, Value key,
+                           const Continuation& then) const;
 
   /// The variable that this is, through any parameters and definitions.
   virtual std::optional<VariableUse> variable(Context& context, Frame frame) const;
@@ -218,7 +218,8 @@ struct Definition {
 
 /// Runs `body` with a new frame for `definition`, whose arguments it must set.
 template <class Body>
-[[gnu::always_inline]] inline auto with_frame(const Definition& definition, Frame outer, Body body) {
+[[gnu::always_inline]] inline auto with_frame(const Definition& definition, Frame outer,
+                                              Body body) {
   auto* frame = static_cast<Frame>(alloca(definition.frame_size * sizeof(Slot)));
   frame[0].frame = outer;
   frame[0].stamp = definition.frame_size;

@@ -25,7 +25,8 @@ NodePtr make_constant(const Node* body);
 /// share the value.
 NodePtr make_state_function(const Node* body, std::uint32_t number);
 /// A variable of `instance`, which stands for `mapping`; see `make_enabled`.
-NodePtr make_mapped_variable(const Node* mapping, const Instance* instance, std::uint32_t column, std::string name);
+NodePtr make_mapped_variable(const Node* mapping, const Instance* instance, std::uint32_t column,
+                             std::string name);
 
 struct LetDefinition {
   std::uint32_t slot = 0;
@@ -96,6 +97,7 @@ struct Update {
   Nodes path;
   const Node* value = nullptr;
   std::uint32_t slot = 0;
+  bool uses_old = true;
 };
 NodePtr make_except(const Node* function, std::vector<Update> updates);
 

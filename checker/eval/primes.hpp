@@ -10,8 +10,7 @@ namespace assay::checker {
 template <class Type>
 class Scoped {
  public:
-  Scoped(Type& variable, Type value)
-      : variable_(variable), old_(std::exchange(variable, value)) {}
+  Scoped(Type& variable, Type value) : variable_(variable), old_(std::exchange(variable, value)) {}
   Scoped(const Scoped&) = delete;
   Scoped& operator=(const Scoped&) = delete;
   ~Scoped() { variable_ = old_; }

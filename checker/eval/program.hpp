@@ -25,7 +25,7 @@ struct Run {
   std::uint64_t distinct = 0, generated = 0, queue = 0, diameter = 0, behaviours = 0;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   bool simulating = false, check_deadlock = true, exit = false;
-  
+
   std::int64_t depth_limit = -1;
   std::uint64_t seed = 0;
   /// The behaviour that leads to the state being evaluated, or the counterexample once it is known.
@@ -58,8 +58,9 @@ struct Program {
   Run run;
   /// While steps are being evaluated again, nothing is printed or written.
   std::atomic<int> replays = 0;
-  std::uint64_t source_hash = 0; ///< Of the text of its modules.
-  std::uint64_t constants_hash = 0;  ///< Of the values that came from the config, files and the environment.
+  std::uint64_t source_hash = 0;  ///< Of the text of its modules.
+  std::uint64_t constants_hash =
+      0;  ///< Of the values that came from the config, files and the environment.
   std::map<std::uint64_t, Value> loaded_registers;  ///< As loading left them.
 
   std::unique_ptr<Compiler> compiler;

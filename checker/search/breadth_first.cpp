@@ -27,9 +27,10 @@ class BreadthFirst {
 
   void run() {
     if (!options_.checkpoint.empty() && (is_stepwise_ || options_.keep_going)) {
-      throw ModelError(Fault::Config,
-                       "there are no checkpoints of a search that continues after violations, checks "
-                       "temporal properties, dumps its graph, or uses TLCGet, TLCSet or randomness");
+      throw ModelError(
+          Fault::Config,
+          "there are no checkpoints of a search that continues after violations, checks "
+          "temporal properties, dumps its graph, or uses TLCGet, TLCSet or randomness");
     }
     if (plan_.program.is_sequential) {
       plan_.program.run.behaviour = [this] { return current_behaviour(); };
@@ -42,7 +43,8 @@ class BreadthFirst {
       result_.cut = Cut::Memory;
     } catch (const ModelError& error) {
       const bool is_observers = options_.observer != nullptr && at_.expanded < at_.distinct();
-      outcome_.add(Finding::of(error), is_observers ? behaviour(at_.expanded) : std::vector<State>{});
+      outcome_.add(Finding::of(error),
+                   is_observers ? behaviour(at_.expanded) : std::vector<State>{});
     }
     if (plan_.program.is_sequential) {
       plan_.program.run.behaviour = nullptr;
@@ -91,9 +93,9 @@ class BreadthFirst {
         return is_over;
       });
       if (!is_over && at_.distinct() == 0) {
-        throw EvalError(plan_.program.init->span, at_.tally.generated == 0
-                                                      ? "no state satisfies the initial predicate"
-                                                      : "no initial state satisfies the CONSTRAINTs");
+        throw EvalError(plan_.program.init->span,
+                        at_.tally.generated == 0 ? "no state satisfies the initial predicate"
+                                                 : "no initial state satisfies the CONSTRAINTs");
       }
     } catch (const EvalError& error) {
       return !outcome_.add(Finding::of(error), {});
@@ -112,7 +114,8 @@ class BreadthFirst {
     try {
       if (worker.constraints.first_false({row}) != nullptr) {
         ++at_.tally.pruned_by_constraints;
-      } else if (const Fingerprint fingerprint = worker.fingerprints.of(row); at_.seen.contains(fingerprint)) {
+      } else if (const Fingerprint fingerprint = worker.fingerprints.of(row);
+                 at_.seen.contains(fingerprint)) {
         return true;
       } else if (is_full()) {
         throw Interrupted(Cut::States);
@@ -138,7 +141,8 @@ class BreadthFirst {
     crew_.run(batch.size(), [&](Worker& worker, std::size_t i) { batch[i].expand(worker, at_); });
     const StateNumber before = at_.distinct();
     const bool has_overflowed = !admit_all(batch);
-    crew_.run(batch.size(), [&](Worker& worker, std::size_t i) { batch[i].check_new(worker, at_.depth + 1); });
+    crew_.run(batch.size(),
+              [&](Worker& worker, std::size_t i) { batch[i].check_new(worker, at_.depth + 1); });
     if (!report(batch, before)) {
       return false;
     }
@@ -146,7 +150,8 @@ class BreadthFirst {
       throw Interrupted(Cut::States);
     }
     if (options_.observer != nullptr &&
-        !options_.observer->expanded(at_.expanded, state_of(parents_.data()), at_.distinct() - at_.expanded - 1)) {
+        !options_.observer->expanded(at_.expanded, state_of(parents_.data()),
+                                     at_.distinct() - at_.expanded - 1)) {
       throw Interrupted(Cut::Stopped);
     }
     at_.expanded += parents_.size() / plan_.stride;
@@ -154,7 +159,8 @@ class BreadthFirst {
   }
 
   std::span<Expansion> take_batch() {
-    const std::size_t most = is_stepwise_ ? 1 : kParentsInExpansion * kExpansionsForWorker * plan_.workers;
+    const std::size_t most =
+        is_stepwise_ ? 1 : kParentsInExpansion * kExpansionsForWorker * plan_.workers;
     const std::size_t count = std::min<std::size_t>(at_.level_end - at_.expanded, most);
     parents_.resize(count * plan_.stride);
     at_.queue.read(at_.queue_start, parents_.size(), parents_.data());
@@ -275,9 +281,10 @@ class BreadthFirst {
     }
     plan_.check_limits();
     constexpr std::size_t kBytesForNumber = 48;
-    at_.make_room(plan_, room_ + kParentsInExpansion,
-                  plan_.program.store.bytes() + crew_.bytes() + numbers_.size() * kBytesForNumber +
-                      (kept_.size() * (plan_.width + 4) + room_ * 2 * (plan_.width + 4)) * sizeof(Value));
+    at_.make_room(
+        plan_, room_ + kParentsInExpansion,
+        plan_.program.store.bytes() + crew_.bytes() + numbers_.size() * kBytesForNumber +
+            (kept_.size() * (plan_.width + 4) + room_ * 2 * (plan_.width + 4)) * sizeof(Value));
     if (const double seconds = plan_.seconds(); options_.progress && seconds >= reported_ + 1) {
       reported_ = seconds;
       options_.progress({depth_of_first(at_.distinct()), at_.distinct(), at_.tally.generated,

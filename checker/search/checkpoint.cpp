@@ -18,7 +18,16 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 constexpr std::uint64_t kTag = 0x3130'4b43'5941'5341;  // ASAYCK01
 
 /// What the next word of a value is, in its low bits.
-enum class Form : std::uint8_t { Inline, Known, Integer, String, ModelValue, Set, Sequence, Function };
+enum class Form : std::uint8_t {
+  Inline,
+  Known,
+  Integer,
+  String,
+  ModelValue,
+  Set,
+  Sequence,
+  Function
+};
 constexpr unsigned kFormBits = 3;
 
 std::uint64_t hash_of(std::uint64_t hash, std::string_view text) {
@@ -51,7 +60,8 @@ std::uint64_t identity_of(const Plan& plan) {
   throw ModelError(Fault::Config, "the checkpoint " + path.string() + " " + cause);
 }
 
-void for_each_word(const Tape& tape, std::uint64_t first, const std::function<void(std::uint64_t)>& visit) {
+void for_each_word(const Tape& tape, std::uint64_t first,
+                   const std::function<void(std::uint64_t)>& visit) {
   std::vector<std::uint64_t> block;
   for (; first < tape.size(); first += block.size()) {
     block.resize(std::min<std::uint64_t>(tape.size() - first, 4096));
@@ -136,7 +146,8 @@ class Reader {
     }
     std::uint64_t sum = 0;
     std::uint64_t last = kTag;
-    for (std::uint64_t next = word(); std::feof(file_.get()) == 0 && std::ferror(file_.get()) == 0; next = word()) {
+    for (std::uint64_t next = word(); std::feof(file_.get()) == 0 && std::ferror(file_.get()) == 0;
+         next = word()) {
       sum = scramble(sum + std::exchange(last, next));
     }
     if (last != sum) {
@@ -204,9 +215,12 @@ class Reader {
 /// The counts of a search, in the order in which they are stored.
 template <class Search>
 auto counts_of(Search& explored) {
-  return std::array{&explored.expanded,        &explored.depth,
-                    &explored.level_end,       &explored.tally.generated,
-                    &explored.tally.pruned_by_constraints, &explored.tally.pruned_by_budgets};
+  return std::array{&explored.expanded,
+                    &explored.depth,
+                    &explored.level_end,
+                    &explored.tally.generated,
+                    &explored.tally.pruned_by_constraints,
+                    &explored.tally.pruned_by_budgets};
 }
 
 }  // namespace
@@ -234,8 +248,8 @@ void write_checkpoint(const Plan& plan, const Explored& explored) {
   for_each_word(explored.queue, explored.queue_start,
                 [&out](std::uint64_t word) { out.value(std::bit_cast<Value>(word)); });
   out.finish();
-  if (std::fflush(file.get()) != 0 || std::ferror(file.get()) != 0 || fsync(fileno(file.get())) != 0 ||
-      std::rename(partial.c_str(), path.c_str()) != 0) {
+  if (std::fflush(file.get()) != 0 || std::ferror(file.get()) != 0 ||
+      fsync(fileno(file.get())) != 0 || std::rename(partial.c_str(), path.c_str()) != 0) {
     refuse(path, std::string("cannot be written: ") + std::strerror(errno));
   }
 }

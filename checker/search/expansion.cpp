@@ -129,7 +129,8 @@ void Expansion::expand(Worker& worker, const Explored& explored) {
   events.clear();
   Expander expander(worker, explored, *this);
   StateNumber number = first;
-  for (std::size_t at = 0; at < parents.size() && (events.empty() || worker.plan.options.keep_going);
+  for (std::size_t at = 0;
+       at < parents.size() && (events.empty() || worker.plan.options.keep_going);
        at += worker.plan.stride) {
     expander.expand(number++, &parents[at]);
   }
@@ -138,7 +139,8 @@ void Expansion::expand(Worker& worker, const Explored& explored) {
 void Expansion::check_new(Worker& worker, std::uint64_t depth) {
   const Plan& plan = worker.plan;
   std::vector<Event> found;
-  for (std::size_t i = 0; i < candidates.size() && (found.empty() || plan.options.keep_going); ++i) {
+  for (std::size_t i = 0; i < candidates.size() && (found.empty() || plan.options.keep_going);
+       ++i) {
     const Value* row = &rows[i * plan.stride];
     try {
       if (candidates[i].is_new) {
@@ -148,8 +150,8 @@ void Expansion::check_new(Worker& worker, std::uint64_t depth) {
       worker.findings.push_back(Finding::of(error));
     }
     for (Finding& finding : worker.findings) {
-      found.push_back({std::move(finding), candidates[i].link.parent(), State(row, row + plan.width),
-                       candidates[i].generated, i + 1});
+      found.push_back({std::move(finding), candidates[i].link.parent(),
+                       State(row, row + plan.width), candidates[i].generated, i + 1});
     }
     worker.findings.clear();
   }

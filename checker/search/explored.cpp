@@ -18,7 +18,8 @@ State successor_row(Worker& worker, const State& row, std::uint64_t ordinal) {
   worker.moves.clear();
   worker.steps.move_to(row.data());
   try {
-    for (std::size_t piece = 0; piece < worker.steps.pieces() && worker.moves.size() <= ordinal; ++piece) {
+    for (std::size_t piece = 0; piece < worker.steps.pieces() && worker.moves.size() <= ordinal;
+         ++piece) {
       worker.steps.find(piece, piece + 1, worker.moves);
     }
   } catch (const EvalError&) {

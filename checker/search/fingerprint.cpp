@@ -77,8 +77,9 @@ Fingerprint Fingerprinter::of(const Value* row) {
 Fingerprint Fingerprinter::finish(const Value* row) {
   if (view_ != nullptr) {
     context_.begin(row, nullptr);
-    add(sums_, weight_of(plan_.width),
-        view_->body->located([&] { return plan_.program.store.intern(value_of(context_, *view_)); }));
+    add(sums_, weight_of(plan_.width), view_->body->located([&] {
+      return plan_.program.store.intern(value_of(context_, *view_));
+    }));
   }
   Fingerprint fingerprint = 0;
   for (const std::uint64_t sum : sums_) {

@@ -68,8 +68,9 @@ Counterexample label_rows(const Model& model, const std::vector<State>& rows,
       continue;  // The step keeps its plain label.
     }
   }
-  
-if (program.is_sequential) { program.run = run;
+
+  if (program.is_sequential) {
+    program.run = run;
   }
   return trace;
 }

@@ -38,7 +38,7 @@ void MemoTable::add(const Rows& rows, std::size_t variables, std::uint64_t reads
   }
   if (++misses_ == kTrial) {
     const bool pays = hits_ * (work_ / kTrial + 1) >= hits_ * kHitCost + kTrial * kMissCost;
- rests_ = !pays ? std::min(rests_ + 1, kMaxRests) : 0;
+    rests_ = !pays ? std::min(rests_ + 1, kMaxRests) : 0;
     resting_ = rests_ == 0 ? 0 : kTrial << rests_;
     work_ = hits_ = misses_ = 0;
   }
@@ -52,7 +52,8 @@ void MemoTable::add(const Rows& rows, std::size_t variables, std::uint64_t reads
     }
     forget();
   }
-  if (words_.size() + key_size(rows) + result.size() >= (is_crowded ? words_.capacity() : kMaxWords)) {
+  if (words_.size() + key_size(rows) + result.size() >=
+      (is_crowded ? words_.capacity() : kMaxWords)) {
     forget();
   }
   if (++count_ * 2 > slots_.size()) {

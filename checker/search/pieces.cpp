@@ -15,11 +15,11 @@ std::uint64_t changes(std::vector<Value>& last, const Value* row) {
 
 }  // namespace
 
-Pieces::Pieces(Context& context, std::span<const Predicate> predicates, Splitter::At at, const SearchOptions& options,
-               std::size_t max_bytes)
+Pieces::Pieces(Context& context, std::span<const Predicate> predicates, Splitter::At at,
+               const SearchOptions& options, std::size_t max_bytes)
     : context_(context),
       memo_(options.memo),
- is_profiled_(options.profile),
+      is_profiled_(options.profile),
       max_bytes_(max_bytes),
       last_now_(context.variables),
       last_next_(context.variables) {
@@ -85,7 +85,8 @@ Words Pieces::remember(std::size_t index) {
   if (!memory.table.is_resting()) {
     memory.computed.push_back(context_.reads);
     bytes_ -= memory.table.bytes();
-    memory.table.add(rows_, context_.variables, context_.reads, memory.computed, bytes_ > max_bytes_);
+    memory.table.add(rows_, context_.variables, context_.reads, memory.computed,
+                     bytes_ > max_bytes_);
     bytes_ += memory.table.bytes();
     memory.computed.pop_back();
   }
@@ -106,8 +107,9 @@ Words Pieces::compute_and_verify(std::size_t index, const Compute& compute) {
   evaluate(index, compute);
   if (std::any_of(remembered.begin(), remembered.end(),
                   [&](const auto& result) { return result != memory.computed; })) {
-    throw EvalError((*this)[index].node->span,
-                    "a remembered result of this differs from a new one, which is a fault in Assay");
+    throw EvalError(
+        (*this)[index].node->span,
+        "a remembered result of this differs from a new one, which is a fault in Assay");
   }
   return is_known ? keep(index, context_.reads, memory.computed) : remember(index);
 }

@@ -19,8 +19,8 @@ class Pieces {
  public:
   using Compute = std::function<void(const Piece&, std::vector<std::uint64_t>&)>;
 
-  Pieces(Context& context, std::span<const Predicate> predicates, Splitter::At at, const SearchOptions& options,
-         std::size_t max_bytes);
+  Pieces(Context& context, std::span<const Predicate> predicates, Splitter::At at,
+         const SearchOptions& options, std::size_t max_bytes);
 
   [[nodiscard]] std::size_t size() const { return splitter_.pieces.size(); }
   [[nodiscard]] const Piece& operator[](std::size_t index) const { return splitter_.pieces[index]; }
@@ -70,7 +70,6 @@ class Pieces {
 
   Words remember(std::size_t index);
 
-
   Context& context_;
   Memo memo_;
   bool is_profiled_;
@@ -88,7 +87,8 @@ class Pieces {
 /// State or action predicates that must all hold.
 class Checks {
  public:
-  Checks(Context& context, std::span<const Predicate> predicates, const SearchOptions& options, std::size_t max_bytes)
+  Checks(Context& context, std::span<const Predicate> predicates, const SearchOptions& options,
+         std::size_t max_bytes)
       : context_(context),
         pieces_(context, predicates, Splitter::At::Conjunctions, options, max_bytes) {}
 

@@ -14,7 +14,8 @@ void mark_actions(const Model& model, const std::string& name, std::vector<bool>
     for (const Action& action : model.actions()) {
       known += (known.empty() ? "" : ", ") + action.name;
     }
-    throw ModelError(Fault::Config, name + " is not an action that Next passes through; those are " + known);
+    throw ModelError(Fault::Config,
+                     name + " is not an action that Next passes through; those are " + known);
   }
   for (const std::size_t action : found) {
     marks[action] = true;
@@ -24,8 +25,9 @@ void mark_actions(const Model& model, const std::string& name, std::vector<bool>
 Plan::Target resolve(const Model& model, const Goal& goal) {
   const auto op = model.find_operator(goal.predicate);
   if (!op || !op->parameters.empty() || op->level > Level::State) {
-    throw ModelError(Fault::Config, "the goal " + goal.predicate +
-                                        " is not a state predicate of the model without parameters");
+    throw ModelError(
+        Fault::Config,
+        "the goal " + goal.predicate + " is not a state predicate of the model without parameters");
   }
   Plan::Target target{{goal.predicate, op->span, op->level, op->definition},
                       std::vector<bool>(model.actions().size())};
@@ -43,11 +45,14 @@ Plan::Plan(const Model& model, const SearchOptions& options)
       options(options),
       variables(model.variables().size()),
       width(variables + options.budgets.size()),
- stride(std::max<std::size_t>(width, 1)),
-      workers(program.is_sequential || options.observer != nullptr ? 1 : std::max(options.workers, 1U)),
+      stride(std::max<std::size_t>(width, 1)),
+      workers(program.is_sequential || options.observer != nullptr ? 1
+                                                                   : std::max(options.workers, 1U)),
       check_deadlock(options.check_deadlock.value_or(program.config.check_deadlock.value_or(true))),
       tracks_actions(!options.budgets.empty() || !options.goals.empty() || options.count_actions),
-      memo_bytes((options.max_memory == 0 ? kMemoBytes : std::min<std::size_t>(kMemoBytes, options.max_memory / 16)) /
+      memo_bytes((options.max_memory == 0
+                      ? kMemoBytes
+                      : std::min<std::size_t>(kMemoBytes, options.max_memory / 16)) /
                  workers) {
   for (const auto& [name, limit] : options.budgets) {
     Budget& budget = budgets.emplace_back(Budget{limit, std::vector<bool>(model.actions().size())});
@@ -62,7 +67,8 @@ Cut Plan::reached_limit() const {
   if (options.stop != nullptr && options.stop->load(std::memory_order_relaxed)) {
     return Cut::Stopped;
   }
-  const bool is_late = options.time_limit.count() != 0 && std::chrono::steady_clock::now() - start >= options.time_limit;
+  const bool is_late = options.time_limit.count() != 0 &&
+                       std::chrono::steady_clock::now() - start >= options.time_limit;
   return is_late ? Cut::Time : Cut::None;
 }
 

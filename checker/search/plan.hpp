@@ -38,11 +38,11 @@ struct Plan {
   std::vector<Budget> budgets;
   std::vector<Target> goals;
   std::size_t variables;
-  std::size_t width; ///< Of a row.
+  std::size_t width;   ///< Of a row.
   std::size_t stride;  ///< From one row to the next where many are kept: at least 1.
   unsigned workers;
   bool check_deadlock;
-  bool tracks_actions;  ///< Whether a step must say which actions it passed through.
+  bool tracks_actions;     ///< Whether a step must say which actions it passed through.
   std::size_t memo_bytes;  ///< For each worker's steps; its checks get as much again.
 };
 

@@ -14,7 +14,8 @@ class Profile {
  public:
   void add(const Cost& cost) {
     const Span& span = cost.span;
-    const auto [entry, is_new] = costs_.try_emplace({cost.name, span.source, span.begin, span.end}, cost);
+    const auto [entry, is_new] =
+        costs_.try_emplace({cost.name, span.source, span.begin, span.end}, cost);
     if (!is_new) {
       entry->second.evaluations += cost.evaluations;
       entry->second.seconds += cost.seconds;

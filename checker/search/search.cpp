@@ -89,9 +89,9 @@ std::string_view to_string(Verdict verdict) {
 }
 
 std::string_view to_string(Cut cut) {
-  constexpr std::array kPhrases{"nothing",        "the depth limit",  "the limit on states",
-                                "the time limit", "the memory limit", "a request to stop",
-                                "simulation", "a lack of disk space"};
+  constexpr std::array kPhrases{"nothing",        "the depth limit",     "the limit on states",
+                                "the time limit", "the memory limit",    "a request to stop",
+                                "simulation",     "a lack of disk space"};
   return kPhrases.at(static_cast<std::size_t>(cut));
 }
 

@@ -80,7 +80,9 @@ class SeenSet {
     return at;
   }
 
-  [[nodiscard]] bool has_room(std::size_t count) const { return (size_ + count) * 3 <= slots_.size() * 2; }
+  [[nodiscard]] bool has_room(std::size_t count) const {
+    return (size_ + count) * 3 <= slots_.size() * 2;
+  }
   [[nodiscard]] bool is_on_disk(std::uint64_t fingerprint) const;
   void spill();
 

@@ -84,7 +84,8 @@ class Simulator {
         return false;
       }
     }
-    if (const double seconds = plan_.seconds(); plan_.options.progress && seconds >= reported_ + 1) {
+    if (const double seconds = plan_.seconds();
+        plan_.options.progress && seconds >= reported_ + 1) {
       reported_ = seconds;
       plan_.options.progress({result_.depth, 0, tally_.generated, 0, seconds});
     }

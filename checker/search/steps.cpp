@@ -63,7 +63,9 @@ const Definition* Steps::label(std::size_t piece) const {
 }
 
 void Steps::find(std::size_t first, std::size_t last, std::vector<Move>& moves) {
-  const Pieces::Compute evaluate = [this](const Piece& piece, auto& words) { compute(piece, words); };
+  const Pieces::Compute evaluate = [this](const Piece& piece, auto& words) {
+    compute(piece, words);
+  };
   std::size_t piece = first;
   try {
     for (; piece < last; ++piece) {

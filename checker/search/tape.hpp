@@ -16,7 +16,9 @@ class Tape {
  public:
   [[nodiscard]] std::uint64_t size() const { return size_; }
   /// The memory held.
-  [[nodiscard]] std::size_t bytes() const { return chunks_.size() * kChunkWords * sizeof(std::uint64_t); }
+  [[nodiscard]] std::size_t bytes() const {
+    return chunks_.size() * kChunkWords * sizeof(std::uint64_t);
+  }
 
   void push(std::uint64_t word) {
     if (size_ % kChunkWords == 0) {

@@ -9,7 +9,9 @@ namespace assay::checker {
 Finding Finding::of(const EvalError& error) { return of(error.worded()); }
 
 Finding Finding::of(const ModelError& error) {
-  return {error.fault == Fault::Assertion ? Verdict::Assert : Verdict::Error, {}, error.what(),
+  return {error.fault == Fault::Assertion ? Verdict::Assert : Verdict::Error,
+          {},
+          error.what(),
           error.fault};
 }
 
@@ -20,7 +22,8 @@ Finding Finding::of(Verdict verdict, const Predicate& predicate) {
   } else if (verdict == Verdict::Temporal) {
     what = "the property " + predicate.name + " is violated by an initial state";
   } else if (verdict == Verdict::Deadlock) {
-    what = "the goal " + predicate.name + " is false, and only the environment can change the state";
+    what =
+        "the goal " + predicate.name + " is false, and only the environment can change the state";
   }
   return {verdict, predicate.name, predicate.span.place() + ": " + what};
 }
@@ -61,10 +64,12 @@ Worker::Worker(const Plan& plan)
       steps(plan, context),
       fingerprints(plan, context),
       constraints(context, plan.program.constraints, plan.options, plan.memo_bytes / 4),
-      action_constraints(context, plan.program.action_constraints, plan.options, plan.memo_bytes / 4),
+      action_constraints(context, plan.program.action_constraints, plan.options,
+                         plan.memo_bytes / 4),
       invariants(context, plan.program.invariants, plan.options, plan.memo_bytes / 4),
       initial_properties(context, plan.program.initial_properties, plan.options, 0),
-      action_properties(context, plan.program.action_properties, plan.options, plan.memo_bytes / 4), next(plan.width + 1) {
+      action_properties(context, plan.program.action_properties, plan.options, plan.memo_bytes / 4),
+      next(plan.width + 1) {
   // A prime interval keeps the samples out of step with the model's loops.
   constexpr std::uint32_t kSampleInterval = 251;
   if (plan.options.profile) {
@@ -182,9 +187,9 @@ void Outcome::finish(Tally tally, std::span<const std::unique_ptr<Worker>> worke
     result_.action_counts.resize(plan_.model.actions().size());
   }
   if (plan_.options.profile) {
- add_profile(workers);
- }
-if (result_.verdict != Verdict::Ok && !plan_.options.keep_going) {
+    add_profile(workers);
+  }
+  if (result_.verdict != Verdict::Ok && !plan_.options.keep_going) {
     return;
   }
   tally.note_fired(workers);

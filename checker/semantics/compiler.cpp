@@ -82,7 +82,8 @@ Predicate Compiler::define(const Term& term) {
 
 const Definition& Compiler::define_text(std::string_view text) {
   return *as_fault(Fault::Module, [&] {
-    const ast::LoneExpr& lone = texts_.emplace_back(parse_expression(make_source("<expression>", text)));
+    const ast::LoneExpr& lone =
+        texts_.emplace_back(parse_expression(make_source("<expression>", text)));
     return define({&lone.expr, names_.root()}).definition;
   });
 }

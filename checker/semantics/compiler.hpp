@@ -12,6 +12,10 @@
 
 namespace assay::checker {
 
+/// The last part of a subexpression's name when it is passed as an operator. Its arguments go to
+/// the parts that lack theirs.
+inline constexpr std::string_view kSpareArguments = "#";
+
 /// Runs `operation`, turning a `SourceError` into a `ModelError` with `fault`.
 template <class Operation>
 auto as_fault(Fault fault, Operation operation) {

@@ -48,8 +48,8 @@ std::vector<Value> close_group(ValueStore& store, std::span<const Value> generat
   std::vector<Value> moved;
   for (const Value generator : generators) {
     const auto images = to_function(generator).values();
-    const bool on_model_values = std::all_of(
-        images.begin(), images.end(), [](Value v) { return v.kind() == Kind::ModelValue; });
+    const bool on_model_values = std::all_of(images.begin(), images.end(),
+                                             [](Value v) { return v.kind() == Kind::ModelValue; });
     if (!on_model_values || (!images.empty() && store.set(images) != generator.object().domain)) {
       expected("a permutation of model values", generator);
     }
@@ -68,7 +68,8 @@ std::vector<Value> close_group(ValueStore& store, std::span<const Value> generat
       Object* next = heap.make(Kind::Function, moved.size());
       std::transform(group[i].values().begin(), group[i].values().end(), next->items(),
                      [&](Value v) { return generator.at(v) ? generator.at(v) : v; });
-      if (const Value member = store.intern(Value::temporary(next)); distinct.insert(member).second) {
+      if (const Value member = store.intern(Value::temporary(next));
+          distinct.insert(member).second) {
         group.push_back(member);
       }
     }
@@ -125,8 +126,9 @@ class Configurer {
     if (binding == nullptr) {
       const ast::Module& root = *compiler_.names().root().module->module;
       const std::string note = missing_translation(root);
-      misconfigured(name.span, "the config names " + name.text + ", which module " + root.name.text +
-                                   " does not define" + (note.empty() ? "" : ". " + note));
+      misconfigured(name.span, "the config names " + name.text + ", which module " +
+                                   root.name.text + " does not define" +
+                                   (note.empty() ? "" : ". " + note));
     }
     if (binding->kind == BindingKind::Variable || binding->kind == BindingKind::Instance) {
       misconfigured(name.span, name.text + " is not a constant or a definition");
@@ -160,12 +162,11 @@ class Configurer {
         continue;
       }
       Binding& original = require(assignment.name, assignment.module);
-      Binding& given = original.arity != 0
-                           ? table(original, assignment)
-                           : compiler_.names().make({.kind = BindingKind::Value,
-                                                     .name = original.name,
-                                                     .span = assignment.name.span,
-                                                     .value = value});
+      Binding& given = original.arity != 0 ? table(original, assignment)
+                                           : compiler_.names().make({.kind = BindingKind::Value,
+                                                                     .name = original.name,
+                                                                     .span = assignment.name.span,
+                                                                     .value = value});
       replace(original, given, assignment.name, assignment.module);
     }
   }
@@ -191,7 +192,8 @@ class Configurer {
         }
         Nodes tests;
         for (std::size_t i = 0; i < parameters.size(); ++i) {
-          tests.push_back(compiler_.add(make_equal(parameters[i], literal(row.arguments[i])), span));
+          tests.push_back(
+              compiler_.add(make_equal(parameters[i], literal(row.arguments[i])), span));
         }
         arms.push_back(compiler_.add(make_and(tests), span));
         arms.push_back(literal(row.value));
@@ -244,9 +246,9 @@ class Configurer {
       const Binding& original = require(change.name, change.module);
       if (original.kind == BindingKind::Constant && original.arity == 0 &&
           compiler_.find_definition(change.name.text)->level != Level::Constant) {
-        misconfigured(change.replacement.span, "the constant " + change.name.text +
-                                                   " cannot be replaced by " +
-                                                   change.replacement.text + ", which is not constant");
+        misconfigured(change.replacement.span,
+                      "the constant " + change.name.text + " cannot be replaced by " +
+                          change.replacement.text + ", which is not constant");
       }
     }
   }
@@ -269,8 +271,9 @@ class Configurer {
     for (const Definition* definition : compiler_.eager_constants()) {
       try {
         context.begin(nullptr, nullptr);
-        program_.constants_hash = scramble(program_.constants_hash + checker::value_of(context, *definition).hash());
- } catch (const EvalError&) {
+        program_.constants_hash =
+            scramble(program_.constants_hash + checker::value_of(context, *definition).hash());
+      } catch (const EvalError&) {
         continue;  // It fails again where it is used.
       }
     }
@@ -366,7 +369,8 @@ class Configurer {
     Context context(program_);
     context.begin(nullptr, nullptr);
     try {
-      const Value generators = program_.store.intern(checker::value_of(context, *symmetry.definition));
+      const Value generators =
+          program_.store.intern(checker::value_of(context, *symmetry.definition));
       const std::vector<Value> group = close_group(program_.store, listed(generators));
       // Merging symmetric states can hide a cycle that breaks a temporal property, or invent one.
       if (group.size() > 1 && program_.temporal_properties.empty()) {

@@ -25,6 +25,25 @@ bool mentions(const ast::Expr& expr, const std::string& name) {
                      [&](const ast::Unit& unit) { return mentions(unit.body, name); });
 }
 
+/// Makes `lambda` apply `op` to its parameters. A subexpression's name gets them as a last part.
+const ast::Expr& as_lambda(ast::Expr& lambda, const ast::Expr& op, int arity) {
+  lambda.kind = ExprKind::Lambda;
+  lambda.span = op.span;
+  lambda.binders.resize(1);
+  ast::Expr* call = &lambda.args.emplace_back(op);
+  if (op.kind == ExprKind::Qualified) {
+    call = &call->args.emplace_back();
+    call->text = kSpareArguments;
+  }
+  for (int i = 0; i < arity; ++i) {
+    ast::Expr& parameter = call->args.emplace_back();
+    parameter.text = "#" + std::to_string(i);
+    parameter.span = op.span;
+    lambda.binders[0].names.push_back({parameter.text, op.span});
+  }
+  return lambda;
+}
+
 void check_arity(const Binding& op, std::size_t given, const Span& span) {
   if (given != static_cast<std::size_t>(op.arity)) {
     throw SourceError(span, std::string(op.name) + " takes " + count_of(op.arity, "argument") +
@@ -102,17 +121,9 @@ Compiler::Use Compiler::resolve(const ast::Expr& expr, const Scope& scope) {
 Binding& Compiler::resolve_operator(const Term& term, int arity) {
   const ast::Expr* expr = term.expr;
   if (expr->kind == ExprKind::Apply && expr->args.empty() && is_built_in(expr->text)) {
-    ast::Expr& lambda = made_.emplace_back();
-    lambda.kind = ExprKind::Lambda;
-    lambda.span = expr->span;
-    lambda.args = {*expr};
-    lambda.binders.resize(1);
-    for (int i = 0; i < built_in_arity(expr->text); ++i) {
-      const ast::Name& name =
-          lambda.binders[0].names.emplace_back(ast::Name{"#" + std::to_string(i), expr->span});
-      lambda.args[0].args.push_back(names_.name_expression(name.text, name.span));
-    }
-    expr = &lambda;
+    expr = &as_lambda(made_.emplace_back(), *expr, built_in_arity(expr->text));
+  } else if (expr->kind == ExprKind::Qualified && !resolve(*expr, term.scope).selectors.empty()) {
+    expr = &as_lambda(made_.emplace_back(), *expr, arity);
   }
   Binding* op = nullptr;
   if (expr->kind == ExprKind::Lambda) {
@@ -142,7 +153,8 @@ std::optional<Term> Compiler::unfold(const Term& term) {
   if (expr.kind == ExprKind::Let) {
     return Term{expr.args.data(), declare_let(expr.units, term.scope, false)};
   }
-  if (expr.kind != ExprKind::Qualified && (expr.kind != ExprKind::Apply || is_built_in(expr.text))) {
+  if (expr.kind != ExprKind::Qualified &&
+      (expr.kind != ExprKind::Apply || is_built_in(expr.text))) {
     return std::nullopt;
   }
   const Use use = resolve(expr, term.scope);
@@ -160,7 +172,8 @@ std::optional<Term> Compiler::unfold(const Term& term) {
   if (op->kind != BindingKind::Defined || op->native != nullptr || op->parameters == nullptr) {
     return std::nullopt;
   }
-  return Term{op->term.expr, substitute(op->term.scope, *op->parameters, use.arguments, term.scope)};
+  return Term{op->term.expr,
+              substitute(op->term.scope, *op->parameters, use.arguments, term.scope)};
 }
 
 void Compiler::note_use(const Binding& local) {
@@ -213,8 +226,11 @@ const Node* Compiler::build_use(const Use& use, const Scope& scope, const Span& 
 bool Compiler::only_renames(const Instance& instance) {
   std::set<const Binding*> targets;
   return std::all_of(instance.variables.begin(), instance.variables.end(), [&](const Binding* v) {
-    const Binding* target = v->term.expr->kind == ExprKind::Apply ? Names::find(v->term.scope, v->term.expr->text) : nullptr;
-    return target != nullptr && (target->kind == BindingKind::Variable || target->owner != nullptr) &&
+    const Binding* target = v->term.expr->kind == ExprKind::Apply
+                                ? Names::find(v->term.scope, v->term.expr->text)
+                                : nullptr;
+    return target != nullptr &&
+           (target->kind == BindingKind::Variable || target->owner != nullptr) &&
            targets.insert(target).second;
   });
 }
@@ -302,7 +318,11 @@ const Node* Compiler::build_call(Binding& op, Arguments arguments, const Scope& 
     note_native(*op.native);
     return add(make_native(*op.native, std::move(nodes)), span);
   }
-  return add(make_call(name, std::move(nodes)), span);
+  const bool passes_lazy =
+      std::any_of(nodes.begin(), nodes.end(), [](auto* node) { return node->is_lazy; });
+  NodePtr call = make_call(name, std::move(nodes));
+  call->is_lazy = call->is_lazy || (passes_lazy && facts_.mentions_infinite);
+  return add(std::move(call), span);
 }
 
 const Node* Compiler::build_body(Binding& binding, const Scope& scope) {
@@ -382,8 +402,9 @@ Scope Compiler::declare_let(const std::vector<ast::Unit>& units, Scope scope, bo
                                         .unit = &unit,
                                         .parameters = &unit.params});
     }
-    const bool is_recursive = announces || was_announced ||
-                              (unit.kind == UnitKind::Function && mentions(unit.body, unit.name.text));
+    const bool is_recursive =
+        announces || was_announced ||
+        (unit.kind == UnitKind::Function && mentions(unit.body, unit.name.text));
     binding->term = {&unit.body, is_recursive ? scope : before};
     if (unit.kind == UnitKind::Instance) {
       binding->kind = BindingKind::Instance;

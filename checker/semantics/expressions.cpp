@@ -67,6 +67,11 @@ const std::unordered_map<std::string_view, BuiltInEntry>& built_ins() {
   return kTable;
 }
 
+bool may_use_old_value(const ast::Expr& expr) {
+  return expr.kind == ExprKind::At || !expr.units.empty() || !expr.binders.empty() ||
+         std::any_of(expr.args.begin(), expr.args.end(), may_use_old_value);
+}
+
 constexpr const char* kTemporalValue = "a temporal formula has no value in a state or on a step";
 
 }  // namespace
@@ -162,8 +167,8 @@ NodePtr Compiler::build(const ast::Expr& expr, const Scope& scope, const Node*& 
     case ExprKind::Index: {
       const Nodes parts = compile_all(expr.args, scope);
       NodePtr index = make_index(parts[0], parts[1]);
- index->is_lazy = parts[0]->is_lazy && facts_.mentions_infinite;
- return index;
+      index->is_lazy = parts[0]->is_lazy && facts_.mentions_infinite;
+      return index;
     }
     case ExprKind::Record:
     case ExprKind::RecordSet:
@@ -209,7 +214,8 @@ const Node* Compiler::build_built_in(const ast::Expr& expr, const Scope& scope) 
     case BuiltIn::Unchanged:
       return add_unchanged(first, expr.span);
     case BuiltIn::Enabled:
-      return add_enabled([&] { return compile_at_most(Level::Action, first, "ENABLED"); }, {&expr, scope});
+      return add_enabled([&] { return compile_at_most(Level::Action, first, "ENABLED"); },
+                         {&expr, scope});
     default:
       break;
   }
@@ -353,8 +359,11 @@ NodePtr Compiler::build_record(const ast::Expr& expr, const Scope& scope) {
     keys.push_back(key);
     values.push_back(value);
   }
-  const bool may_be_infinite = facts_.mentions_infinite && std::any_of(values.begin(), values.end(), [](const Node* v) { return v->is_lazy; });
-  NodePtr node = (expr.kind == ExprKind::Record ? make_record : make_product)(program_.store.set(keys), std::move(values));
+  const bool may_be_infinite =
+      facts_.mentions_infinite &&
+      std::any_of(values.begin(), values.end(), [](const Node* v) { return v->is_lazy; });
+  NodePtr node = (expr.kind == ExprKind::Record ? make_record : make_product)(
+      program_.store.set(keys), std::move(values));
   node->is_lazy = node->is_lazy || may_be_infinite;
   return node;
 }
@@ -366,6 +375,7 @@ NodePtr Compiler::build_except(const ast::Expr& expr, const Scope& scope) {
     Update& update = updates.emplace_back();
     update.path = compile_all(Arguments(clause.args).first(clause.args.size() - 1), scope);
     update.slot = at_.definition->frame_size++;
+    update.uses_old = may_use_old_value(clause.args.back());
     Scope inner = scope;
     names_.push(inner, {.kind = Binding::Kind::Bound,
                         .name = "@",

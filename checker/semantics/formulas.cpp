@@ -85,8 +85,8 @@ class Opener {
         return fairness(inner);
       case ExprKind::Forall:
       case ExprKind::Exists: {
-        Formula result = make(inner.expr->kind == ExprKind::Forall ? FormulaKind::And : FormulaKind::Or,
-                              span, {});
+        Formula result = make(
+            inner.expr->kind == ExprKind::Forall ? FormulaKind::And : FormulaKind::Or, span, {});
         for (const Term& body : instances(inner)) {
           result.operands.push_back(formula(body));
         }
@@ -133,7 +133,8 @@ class Opener {
       const auto elements = set.definition->body->located([&] { return listed(constant(set)); });
       const std::span names(binder.names);
       for (std::size_t i = 0; i < (binder.tuple ? 1 : names.size()); ++i) {
-        bodies = with_each(bodies, binder.tuple ? names : names.subspan(i, 1), binder.tuple, elements);
+        bodies =
+            with_each(bodies, binder.tuple ? names : names.subspan(i, 1), binder.tuple, elements);
       }
     }
     return bodies;
@@ -162,9 +163,9 @@ class Opener {
 
   Formula connective(const Term& term) {
     static const std::map<std::string_view, FormulaKind> kKinds{
-        {"/\\", FormulaKind::And},       {"\\/", FormulaKind::Or},    {"~", FormulaKind::Not},
-        {"=>", FormulaKind::Implies},    {"[]", FormulaKind::Always}, {"<>", FormulaKind::Eventually},
-        {"~>", FormulaKind::LeadsTo},    {"<=>", FormulaKind::And}};
+        {"/\\", FormulaKind::And},    {"\\/", FormulaKind::Or},    {"~", FormulaKind::Not},
+        {"=>", FormulaKind::Implies}, {"[]", FormulaKind::Always}, {"<>", FormulaKind::Eventually},
+        {"~>", FormulaKind::LeadsTo}, {"<=>", FormulaKind::And}};
     const Span& span = term.expr->span;
     const auto kind = kKinds.find(term.expr->text);
     if (kind == kKinds.end()) {
@@ -205,8 +206,9 @@ class Opener {
     const auto leaf = [&](const std::function<const Node*()>& build) {
       return Formula{FormulaKind::Predicate, span, {}, named(compiler_.define(span, build))};
     };
-    return make(term.expr->kind == ExprKind::WeakFair ? FormulaKind::WeakFair : FormulaKind::StrongFair,
-                span, {leaf([&] { return compiler_.add_enabled(step, term); }), leaf(step)});
+    return make(
+        term.expr->kind == ExprKind::WeakFair ? FormulaKind::WeakFair : FormulaKind::StrongFair,
+        span, {leaf([&] { return compiler_.add_enabled(step, term); }), leaf(step)});
   }
 
   Program& program_;

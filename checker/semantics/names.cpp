@@ -141,16 +141,16 @@ ModuleScope& Names::instantiate(const ast::Unit& unit, const Scope& scope, std::
     throw SourceError(unit.span, "the model has more than 20000 instances of modules");
   }
   const std::string& name = unit.name.text;
-  Instance& instance = instances_.emplace_back(
-      Instance{&unit, scope, depth, scope.module->instance->prefix + name + (name.empty() ? "" : "!")});
+  Instance& instance = instances_.emplace_back(Instance{
+      &unit, scope, depth, scope.module->instance->prefix + name + (name.empty() ? "" : "!")});
   ModuleScope& module = scope_of(unit.target, scope, instance);
   instance.may_test_enabledness = modules_.may_test_enabledness(*module.module);
   for (const ast::Substitution& substitution : unit.substitutions) {
     if (std::none_of(module.declared.begin(), module.declared.end(),
                      [&](const Binding* b) { return b->name == substitution.name.text; })) {
-      throw SourceError(substitution.name.span, "module " + unit.target.text +
-                                                    " has no constant or variable " +
-                                                    substitution.name.text);
+      throw SourceError(
+          substitution.name.span,
+          "module " + unit.target.text + " has no constant or variable " + substitution.name.text);
     }
   }
   return module;
@@ -248,12 +248,12 @@ void Names::add_parameter(ModuleScope& scope, const ast::Unit& unit, std::size_t
   Binding& binding = make({.name = name.text, .span = name.span, .arity = name.arity});
   if (Instance& instance = *scope.instance; instance.unit != nullptr) {
     const auto& given = instance.unit->substitutions;
-    const auto substitution = std::find_if(
-        given.begin(), given.end(), [&](const auto& s) { return s.name.text == name.text; });
+    const auto substitution = std::find_if(given.begin(), given.end(),
+                                           [&](const auto& s) { return s.name.text == name.text; });
     if (substitution == given.end() && find(instance.scope, name.text) == nullptr) {
-      throw SourceError(instance.unit->span, "nothing here stands for " + name.text + " of module " +
-                                                 scope.module->name.text + "; add WITH " +
-                                                 name.text + " <- ...");
+      throw SourceError(instance.unit->span, "nothing here stands for " + name.text +
+                                                 " of module " + scope.module->name.text +
+                                                 "; add WITH " + name.text + " <- ...");
     }
     binding.kind = BindingKind::Macro;
     if (unit.kind == UnitKind::Variable) {

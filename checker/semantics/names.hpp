@@ -44,7 +44,7 @@ struct Facts {
   /// The lowest `Binding::serial` of the local names that it uses without binding them.
   std::uint64_t oldest_free = kClosed;
   Native::Trait trait = Native::Trait::None;  ///< The strongest of the natives that it reaches.
-  bool mentions_infinite = false;  ///< Whether it reaches `Nat` or `Int`.
+  bool mentions_infinite = false;             ///< Whether it reaches `Nat` or `Int`.
 };
 
 /// The meaning of a name.

@@ -33,8 +33,8 @@ Action describe_action(const Definition& definition) {
 }  // namespace
 
 Operator describe_operator(const Definition& definition) {
-  Operator op{definition.name, {}, definition.level, definition.span, variables_of(definition),
-              &definition};
+  Operator op{definition.name,          {},         definition.level, definition.span,
+              variables_of(definition), &definition};
   for (const Parameter& parameter : definition.parameters) {
     op.parameters.push_back(parameter.name);
   }

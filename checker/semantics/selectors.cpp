@@ -1,6 +1,6 @@
 // Names of subexpressions, such as `Op(a)!label(b)!2`.
 
-#include <cctype>
+#include <utility>
 
 #include "checker/semantics/compiler.hpp"
 
@@ -44,11 +44,12 @@ std::vector<const ast::Expr*> operands_of(const ast::Expr& expr) {
     }
   }
   if (expr.binders.empty()) {
-    for (const ast::Expr& part : expr.kind == ExprKind::Qualified ? expr.args.back().args : expr.args) {
+    for (const ast::Expr& part :
+         expr.kind == ExprKind::Qualified ? expr.args.back().args : expr.args) {
       operands.push_back(&part);
     }
   }
-  
+
   if (expr.kind == ExprKind::WeakFair || expr.kind == ExprKind::StrongFair) {
     std::swap(operands[0], operands[1]);
   }
@@ -71,62 +72,78 @@ ast::Expr in_pairs(const ast::Expr& choice) {
   return arms;
 }
 
-const ast::Expr* numbered(const ast::Expr& expr, const std::string& selector) {
+const ast::Expr& numbered(const ast::Expr& expr, const ast::Expr& selector) {
   const auto operands = operands_of(expr);
-  std::size_t position = selector == "<<" ? 1 : operands.size();
-  if (std::isdigit(static_cast<unsigned char>(selector[0])) != 0) {
-    position = std::strtoul(selector.c_str(), nullptr, 10);
+  std::size_t position = std::strtoul(selector.text.c_str(), nullptr, 10);
+  if (selector.text == "<<" || selector.text == ">>") {
+    position = selector.text == "<<" ? 1 : operands.size();
   }
-  return position >= 1 && position <= operands.size() ? operands[position - 1] : nullptr;
+  if (position < 1 || position > operands.size()) {
+    throw SourceError(selector.span, "this selects no subexpression that can be evaluated");
+  }
+  return *operands[position - 1];
+}
+
+const ast::Expr& without_labels(const ast::Expr& expr) {
+  return expr.kind == ExprKind::Label ? without_labels(expr.args[0]) : expr;
+}
+
+const std::vector<ast::Name>& parameters_of(const Binding& op, const Span& span) {
+  if (op.parameters == nullptr) {
+    throw SourceError(span, std::string(op.name) + " has no subexpressions to select");
+  }
+  return *op.parameters;
+}
+
+/// The `count` arguments of one part of a name: those `given`, or else the first of the `spare`.
+std::span<const ast::Expr> arguments_for(std::size_t count, std::span<const ast::Expr> given,
+                                         std::span<const ast::Expr>& spare, const Span& span) {
+  if (given.empty() && count <= spare.size()) {
+    return std::exchange(spare, spare.subspan(count)).first(count);
+  }
+  if (given.size() != count) {
+    throw SourceError(span, "expected " + count_of(count, "argument") + " in this name");
+  }
+  return given;
 }
 
 }  // namespace
 
 Term Compiler::select(const Use& use, const Scope& scope, const Span& span) {
+  const bool has_spare = use.selectors.back().text == kSpareArguments;
+  Arguments spare = has_spare ? Arguments(use.selectors.back().args) : Arguments();
   Term term;
   const auto enter = [&](const std::vector<ast::Name>& names, Arguments arguments,
                          const ast::Expr& body) {
-    if (names.size() != arguments.size()) {
-      throw SourceError(span, "expected " + count_of(names.size(), "argument") + " in this name");
-    }
+    arguments = arguments_for(names.size(), arguments, spare, span);
     ast::Expr& lasting = made_.emplace_back();
     lasting.binders.push_back({names, false, {}});
     term = {&body, substitute(term.scope, lasting.binders[0].names, arguments, scope)};
   };
   const auto enter_operator = [&](const Binding& op, Arguments arguments) {
-    if (op.parameters == nullptr) {
-      throw SourceError(span, std::string(op.name) + " has no subexpressions to select");
-    }
     term.scope = op.term.scope;
-    enter(*op.parameters, arguments, *op.term.expr);
+    enter(parameters_of(op, span), arguments, *op.term.expr);
   };
   enter_operator(*use.binding, use.arguments);
-  for (const ast::Expr& selector : use.selectors) {
+  for (const ast::Expr& selector :
+       use.selectors.first(use.selectors.size() - (has_spare ? 1 : 0))) {
     const std::string& text = selector.text;
-    std::vector<const ast::Expr*> way;
-    if (find_label(*term.expr, text, way)) {
+    if (std::vector<const ast::Expr*> way; find_label(*term.expr, text, way)) {
       for (const ast::Expr* outer : way) {
         term.scope = declare_let(outer->units, term.scope, false);
       }
       enter(bound_names(*way.back()), selector.args, way.back()->args[0]);
       continue;
     }
-    while (term.expr->kind == ExprKind::Label) {
-      term.expr = term.expr->args.data();
-    }
-    const ast::Expr& expr = *term.expr;
+    const ast::Expr& expr = without_labels(*term.expr);
     term.scope = declare_let(expr.units, term.scope, false);
-    if (text.empty() && !expr.binders.empty()) {
+    if ((text.empty() || text == "@") && !expr.binders.empty()) {
       enter(bound_names(expr), selector.args, expr.args[0]);
     } else if (const Binding* op = expr.units.empty() ? nullptr : Names::find(term.scope, text)) {
       enter_operator(*op, selector.args);
     } else if (text != ":") {
-      const bool is_position = text == "<<" || text == ">>" ||
-                               (!text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) != 0);
-      term.expr = is_position ? numbered(expr.kind == ExprKind::Case ? made_.emplace_back(in_pairs(expr)) : expr, text) : nullptr;
-      if (term.expr == nullptr) {
-        throw SourceError(selector.span, "this selects no subexpression that can be evaluated");
-      }
+      term.expr = &numbered(expr.kind == ExprKind::Case ? made_.emplace_back(in_pairs(expr)) : expr,
+                            selector);
     }
   }
   return term;

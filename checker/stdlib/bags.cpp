@@ -64,6 +64,13 @@ Value set_to_bag(const Arguments& a) {
   return Value::temporary(bag);
 }
 
+Value is_bag(const Arguments& a) {
+  const auto counts = to_function(a[0]).values();
+  return Value::boolean(std::all_of(counts.begin(), counts.end(), [](Value count) {
+    return count.kind() == Kind::Integer && count.as_integer() > 0;
+  }));
+}
+
 Value bag_to_set(const Arguments& a) { return domain_of(a.heap(), a[0]); }
 
 Value bag_in(const Arguments& a) {
@@ -119,6 +126,7 @@ constexpr std::array kNatives{
     Native{"Bags", "IsABag", 1, is_a_bag},
     Native{"TLC", ":>", 2, maps_to},
     Native{"TLC", "@@", 2, combine<keep_first>},
+    Native{"Bags", "IsABag", 1, is_bag},
     Native{"Bags", "SetToBag", 1, set_to_bag},
     Native{"Bags", "BagToSet", 1, bag_to_set},
     Native{"Bags", "BagIn", 2, bag_in},

@@ -173,7 +173,8 @@ Value serialize(const Arguments& a) {
   require_text_format(a, options);
   const auto modes = texts_of(apply(options, a.string("openOptions")));
   try {
-    write_file(a, to_text(a[1]), to_text(a[0]), std::count(modes.begin(), modes.end(), "APPEND") != 0);
+    write_file(a, to_text(a[1]), to_text(a[0]),
+               std::count(modes.begin(), modes.end(), "APPEND") != 0);
     return outcome(a, 0, "Finish writing to the file with success!", {});
   } catch (const ValueError& error) {
     return outcome(a, 1, {}, error.what());

@@ -44,7 +44,9 @@ class Reader final : public nlohmann::json_sax<Json> {
   bool binary(Json::binary_t& /*bytes*/) override { return false; }
   bool start_object(std::size_t /*size*/) override { return open(); }
   bool start_array(std::size_t /*size*/) override { return open(); }
-  bool end_array() override { return close(make_sequence(heap_, std::span(stack_).subspan(starts_.back()))); }
+  bool end_array() override {
+    return close(make_sequence(heap_, std::span(stack_).subspan(starts_.back())));
+  }
 
   bool end_object() override {
     std::vector<std::pair<Value, Value>> fields;
@@ -105,7 +107,8 @@ Json to_object(Value function) {
   Json object = Json::object();
   for (std::size_t i = 0; i < to_function(function).size(); ++i) {
     const Value key = function.key(i);
-    object[key.is_symbol() ? std::string(key.text()) : to_string(key)] = to_json(function.values()[i]);
+    object[key.is_symbol() ? std::string(key.text()) : to_string(key)] =
+        to_json(function.values()[i]);
   }
   return object;
 }
@@ -134,7 +137,8 @@ Json to_json(Value value) {
 
 /// Interning bounds how deep the value nests.
 std::string dump(const Arguments& a, Value value, Json (*convert)(Value) = to_json) {
-  return convert(a.heap().store().intern(value)).dump(-1, ' ', false, Json::error_handler_t::replace);
+  return convert(a.heap().store().intern(value))
+      .dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 template <Json (*Convert)(Value)>

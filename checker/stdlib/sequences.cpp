@@ -65,7 +65,8 @@ bool in_sequences(const Arguments& a, Value x) {
 
 Value length(const Arguments& a) {
   const Value value = a[0];
-  return Value::small(value.is_sequence() ? static_cast<std::int64_t>(value.size()) : length_of(value));
+  return Value::small(value.is_sequence() ? static_cast<std::int64_t>(value.size())
+                                          : length_of(value));
 }
 
 Value concatenate(const Arguments& a) {

@@ -65,13 +65,15 @@ Value time_now(const Arguments& a) {
 
 Value statistics(const Arguments& a) {
   const Run& run = a.context.program.run;
-  return record_of(a.heap(), {{"distinct", number(a, run.distinct)},
-                              {"generated", number(a, run.generated)},
-                              {"queue", number(a, run.queue)},
-                              {"diameter", number(a, run.diameter)},
-                              {"traces", number(a, run.behaviours)},
-                              {"worker", Value::small(0)},
-                              {"duration", number(a, seconds_in(std::chrono::steady_clock::now() - run.start))}});
+  return record_of(
+      a.heap(),
+      {{"distinct", number(a, run.distinct)},
+       {"generated", number(a, run.generated)},
+       {"queue", number(a, run.queue)},
+       {"diameter", number(a, run.diameter)},
+       {"traces", number(a, run.behaviours)},
+       {"worker", Value::small(0)},
+       {"duration", number(a, seconds_in(std::chrono::steady_clock::now() - run.start))}});
 }
 
 Value named_reading(const Arguments& a, Value name) {
@@ -112,8 +114,9 @@ Value get(const Arguments& a) {
   const Value key = a[0];
   const Value result = reading(a, key);
   if (!result) {
-    throw ValueError("TLCGet(" + to_string(key) + ") " +
-                     (key.is_small() ? "has not been set" : "has not been set, or is not supported"));
+    throw ValueError(
+        "TLCGet(" + to_string(key) + ") " +
+        (key.is_small() ? "has not been set" : "has not been set, or is not supported"));
   }
   return result;
 }
@@ -192,10 +195,12 @@ Value random_member(const Arguments& a, Value set) {
     case SetForm::Subsets:
       return random_part(a, items[0], 1, 2);
     case SetForm::Functions:
-      return random_function(a, new_function(a.heap(), items[0]), [&](std::size_t) { return items[1]; });
+      return random_function(a, new_function(a.heap(), items[0]),
+                             [&](std::size_t) { return items[1]; });
     case SetForm::Product:
-      return random_function(a, a.heap().make(Kind::Function, items[0].size(), items[0].object().domain),
-                             [&](std::size_t i) { return items[0].values()[i]; });
+      return random_function(
+          a, a.heap().make(Kind::Function, items[0].size(), items[0].object().domain),
+          [&](std::size_t i) { return items[0].values()[i]; });
     default:
       if (listed(set).empty()) {
         throw ValueError("the empty set has no random element");
@@ -240,7 +245,8 @@ Value random_subsets(const Arguments& a) {
   if (expected > listed(set).size()) {
     throw ValueError("the subsets cannot be larger than " + mention(set));
   }
-  std::generate(chosen.begin(), chosen.end(), [&] { return random_part(a, set, expected, set.size()); });
+  std::generate(chosen.begin(), chosen.end(),
+                [&] { return random_part(a, set, expected, set.size()); });
   return make_set(a.heap(), chosen);
 }
 
@@ -292,7 +298,7 @@ constexpr std::array kNatives{
     Native{"TLCExt", "AssertError", 2, assert_error},
     Native{"TLCExt", "TLCGetOrDefault", 2, get_or_default, Trait::ReadsRun},
     Native{"TLCExt", "TLCCache", 2, cache},
-Native{"TLCExt", "Trace", 0, trace, Trait::ReadsRun},
+    Native{"TLCExt", "Trace", 0, trace, Trait::ReadsRun},
     Native{"TLCExt", "CounterExample", 0, counterexample},
     Native{"TLCExt", "TLCModelValue", 1, model_value, Trait::MakesStrings},
     Native{"TLCExt", "TLCFP", 1, fingerprint},

@@ -53,9 +53,7 @@ class Heap {
   [[nodiscard]] Mark mark() const { return at_; }
   /// Frees all that was made since `mark`.
   void release(const Mark& mark) { at_ = mark; }
-  void clear() {
-    at_ = chunks_.empty() ? Mark{} : Mark{1, chunks_[0].begin(), chunks_[0].end()};
-  }
+  void clear() { at_ = chunks_.empty() ? Mark{} : Mark{1, chunks_[0].begin(), chunks_[0].end()}; }
 
  private:
   struct Chunk {

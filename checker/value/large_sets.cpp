@@ -27,7 +27,8 @@ Size size_of(Value set) {
   const auto items = to_set(set).elements();
   switch (set.object().form) {
     case SetForm::Interval:
-      return static_cast<Size>(items[1].as_integer()) - static_cast<Size>(items[0].as_integer()) + 1;
+      return static_cast<Size>(items[1].as_integer()) - static_cast<Size>(items[0].as_integer()) +
+             1;
     case SetForm::Subsets:
       return std::pow(Size{2}, size_of(items[0]));
     case SetForm::Functions:
@@ -118,8 +119,9 @@ bool any_in_formula(Heap& heap, Value set, const Visit& visit) {
     case SetForm::Product:
       return any_choice(heap, items[0], visit);
     case SetForm::Difference:
-      return any_element(heap, items[0],
-                         [&](Value element) { return !contains(items[1], element) && visit(element); });
+      return any_element(heap, items[0], [&](Value element) {
+        return !contains(items[1], element) && visit(element);
+      });
     default:
       cannot_list(set);
   }

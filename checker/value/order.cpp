@@ -82,12 +82,12 @@ int compare_large_sets(Value a, Value b, int depth) {
 }
 
 int compare_kinds(Value a, Value b) {
-  if (is_untyped_model_value(a) || (a.kind() == Kind::Set && b.kind() == Kind::LargeSet &&
-                                    !may_be_small(b))) {
+  if (is_untyped_model_value(a) ||
+      (a.kind() == Kind::Set && b.kind() == Kind::LargeSet && !may_be_small(b))) {
     return -1;
   }
-  if (is_untyped_model_value(b) || (b.kind() == Kind::Set && a.kind() == Kind::LargeSet &&
-                                    !may_be_small(a))) {
+  if (is_untyped_model_value(b) ||
+      (b.kind() == Kind::Set && a.kind() == Kind::LargeSet && !may_be_small(a))) {
     return 1;
   }
   incomparable(a, b);

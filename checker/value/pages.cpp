@@ -14,7 +14,7 @@ class TableMemory final : public std::pmr::memory_resource {
     if (bytes < kHugePage) {
       return ::operator new(bytes);
     }
-    void* block = ::operator new(bytes, std::align_val_t{kHugePage});
+    void* block = ::operator new (bytes, std::align_val_t{kHugePage});
     madvise(block, bytes, MADV_HUGEPAGE);
     return block;
   }
@@ -23,7 +23,7 @@ class TableMemory final : public std::pmr::memory_resource {
     if (bytes < kHugePage) {
       ::operator delete(block);
     } else {
-      ::operator delete(block, std::align_val_t{kHugePage});
+      ::operator delete (block, std::align_val_t{kHugePage});
     }
   }
 

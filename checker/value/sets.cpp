@@ -54,7 +54,8 @@ std::size_t search_elements(Value set, Value element) {
     // `index_of` has found no such handle, which settles it for interned values of one kind.
     const Value last = elements.empty() ? element : elements.back();
     if (elements.empty() || (element.is_small() && last.is_small()) ||
-        (element.is_symbol() && last.is_symbol() && element.object().extra == last.object().extra) ||
+        (element.is_symbol() && last.is_symbol() &&
+         element.object().extra == last.object().extra) ||
         (!set.is_temporary() && !element.is_temporary() && element.is_compound() &&
          last.is_compound() && element.object().kind == last.object().kind &&
          element.object().kind != Kind::LargeSet)) {

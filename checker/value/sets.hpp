@@ -84,7 +84,8 @@ Value product(Heap& heap, Value factors);
 
 bool is_subset(Heap& heap, Value subset, Value set);
 
-/// How many elements a set has; nothing if it is infinite. Throws if that is unknown or past 63 bits.
+/// How many elements a set has; nothing if it is infinite. Throws if that is unknown or past 63
+/// bits.
 std::optional<std::int64_t> cardinality(Value set);
 bool is_finite(Value set);
 

@@ -47,6 +47,17 @@ std::uint64_t content_hash(const Object& object, HashOf hash_of) {
   return scramble(sum);
 }
 
+/// Where the table looks for an object. It reads only the handles of the items, not what they point
+/// to, which would mostly miss the processor's cache.
+std::uint64_t address_hash(const Object& object) {
+  constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15ULL;
+  std::uint64_t hash = object.domain.bits() + static_cast<std::uint64_t>(object.kind);
+  for (std::size_t i = 0; i < object.size; ++i) {
+    hash = (std::rotl(hash, 29) + object.items()[i].bits()) * kOdd;
+  }
+  return scramble(hash);
+}
+
 bool same_content(const Object& a, const Object& b) {
   if (a.size != b.size || a.kind != b.kind || a.form != b.form || a.domain != b.domain) {
     return false;
@@ -79,12 +90,12 @@ struct Slots {
     }
   }
 
-  void add(const Object* object) {
-    std::size_t at = object->hash & mask;
+  void add(const Object* object, std::uint64_t hash) {
+    std::size_t at = hash & mask;
     while (slots[at].load(std::memory_order_relaxed) != 0) {
       at = (at + 1) & mask;
     }
-    slots[at].store(std::bit_cast<std::uint64_t>(object) | (object->hash & ~kAddressMask),
+    slots[at].store(std::bit_cast<std::uint64_t>(object) | (hash & ~kAddressMask),
                     std::memory_order_release);
   }
 
@@ -136,7 +147,7 @@ struct ValueStore::Tables {
 
   /// The items of `object` must be interned.
   Value find_or_add(const Object& object) {
-    const std::uint64_t hash = content_hash(object, [](Value item) { return item.hash(); });
+    const std::uint64_t hash = address_hash(object);
     const Object* found = current.load(std::memory_order_acquire)->find(object, hash);
     return Value::interned(found != nullptr ? found : add(object, hash));
   }
@@ -149,13 +160,13 @@ struct ValueStore::Tables {
     const int depth = nesting(object);
     auto* copy = new (allocate(sizeof(Object) + object.size * sizeof(Value))) Object(object);
     std::copy_n(object.items(), object.size, copy->items());
-    copy->hash = hash;
+    copy->hash = content_hash(object, [](Value item) { return item.hash(); });
     copy->extra = static_cast<std::uint16_t>(depth);
     add_images(*copy);
     if (++count * 2 > generations.back().slots.size()) {
       grow();
     }
-    generations.back().add(copy);
+    generations.back().add(copy, hash);
     return copy;
   }
 
@@ -182,7 +193,7 @@ struct ValueStore::Tables {
     Slots& larger = generations.emplace_back(old.slots.size() * 4);
     bytes.fetch_add(larger.slots.size() * sizeof(std::uint64_t), std::memory_order_relaxed);
     for (const Object* object : objects(old)) {
-      larger.add(object);
+      larger.add(object, address_hash(*object));
     }
     current.store(&larger, std::memory_order_release);
   }
