@@ -1,5 +1,6 @@
 #include "cli/check.hpp"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -52,6 +53,9 @@ void refuse_bad_arguments(const CheckRequest& request) {
   if (request.behaviours != 0 && !request.simulate) {
     throw std::invalid_argument("--behaviours needs --simulate");
   }
+  if (!request.checkpoint.empty() && request.simulate) {
+    throw std::invalid_argument("a simulation has no --checkpoint");
+  }
   const int graphs = (request.dump_states.empty() ? 0 : 1) + (request.dump_dot.empty() ? 0 : 1);
   if (graphs + (request.simulate ? 1 : 0) > 1) {
     throw std::invalid_argument("give only one of --simulate, --dump-states and --dump-dot");
@@ -77,6 +81,12 @@ checker::SearchOptions search_options(const CheckRequest& request) {
   options.stop = &interruption();
   options.keep_going = request.keep_going;
   options.count_actions = request.coverage;
+  options.profile = request.profile;
+  if (request.memo != "on")
+    options.memo = request.memo == "off" ? checker::Memo::Off : checker::Memo::Verify;
+  options.checkpoint = request.checkpoint;
+  options.checkpoint_interval =
+      std::chrono::seconds(std::min(request.checkpoint_seconds, kMaxSeconds));
   if (request.no_deadlock) options.check_deadlock = false;
   if (request.simulate) options.simulation = {request.seed, request.behaviours, request.depth};
   return options;
@@ -162,11 +172,17 @@ int run_check(const CheckRequest& request, bool json) {
 
 }  // namespace
 
+std::uint64_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
 void declare_check(Command& command) {
   auto& request = command.keep<CheckRequest>();
   command.required("SPEC", &request.input.spec, "The root module, with or without .tla");
   request.input.declare(command);
-  command.optional("--workers", &request.workers, "Threads, or `auto`; the result is the same");
+  command.optional("--workers", &request.workers,
+                   "Threads, by default one a core; the result is the same");
   command.optional("--max-depth", &request.max_depth, "Expand no state at this depth");
   command.optional("--max-states", &request.max_states, "Stop past this many distinct states");
   command.optional("--max-seconds", &request.max_seconds, "Stop after this long");
@@ -175,6 +191,13 @@ void declare_check(Command& command) {
   command.optional("--no-deadlock", &request.no_deadlock, "Allow states with no successor");
   command.optional("--continue", &request.keep_going, "Search on after a violation");
   command.optional("--coverage", &request.coverage, "Count the steps of each action");
+  command.optional("--profile", &request.profile,
+                   "Show which actions and expressions take the time");
+  command.optional("--memo", &request.memo, "Remember results, or check each remembered one",
+                   {"on", "off", "verify"});
+  command.optional("--checkpoint", &request.checkpoint,
+                   "Save the search to this file, and resume from it");
+  command.optional("--checkpoint-seconds", &request.checkpoint_seconds, "How often (300)");
   command.optional("--simulate", &request.simulate, "Follow random behaviours");
   command.optional("--behaviours", &request.behaviours, "How many; by default until Ctrl-C");
   command.optional("--depth", &request.depth, "The most states in a random behaviour (100)");

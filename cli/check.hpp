@@ -8,12 +8,17 @@
 
 namespace assay::cli {
 
+/// How many cores this process may run on.
+std::uint64_t usable_cores();
+
 /// The arguments of `assay check`. A limit of 0 is no limit.
 struct CheckRequest {
   ModelInput input;
-  std::uint64_t workers = 1, max_depth = 0, max_states = 0, max_seconds = 0;
+  std::uint64_t workers = usable_cores(), max_depth = 0, max_states = 0, max_seconds = 0;
   Size max_memory;
-  bool no_deadlock = false, keep_going = false, coverage = false;
+  bool no_deadlock = false, keep_going = false, coverage = false, profile = false;
+  std::string memo = "on", checkpoint;
+  std::uint64_t checkpoint_seconds = 300;
   bool simulate = false;
   std::uint64_t behaviours = 0, depth = 100, seed = 0;
   std::string dump_states, dump_dot;

@@ -3,7 +3,6 @@
 #include <set>
 #include <sstream>
 #include <stdexcept>
-#include <thread>
 
 #include "cli/check.hpp"
 
@@ -42,7 +41,7 @@ class Translator {
     if (const auto renamed = kRenamed.find(word); renamed != kRenamed.end()) {
       ours_.emplace_back(renamed->second);
     } else if (word == "auto" && !ours_.empty() && ours_.back() == "--workers") {
-      ours_.push_back(std::to_string(std::max(1U, std::thread::hardware_concurrency())));
+      ours_.push_back(std::to_string(usable_cores()));
     } else if (word == "-seed") {
       seed(value_of(word));
     } else if (word == "-simulate") {

@@ -129,6 +129,16 @@ Json json_of(const Model* model, const SearchResult& result) {
                                   {"place", action.span.place()},
                                   {"steps", result.action_counts[index]}});
   }
+  for (const Cost& cost : result.costs) {
+    object["profile"]["parts"].push_back({{"name", cost.name},
+                                          {"place", cost.span.place()},
+                                          {"evaluations", cost.evaluations},
+                                          {"seconds", cost.seconds}});
+  }
+  for (const Cost& cost : result.hot_expressions) {
+    object["profile"]["expressions"].push_back(
+        {{"place", cost.span.place()}, {"evaluations", cost.evaluations}});
+  }
   return object;
 }
 

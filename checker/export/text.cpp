@@ -103,6 +103,23 @@ std::string tlc_label(const ActionCall& call) {
   return text + ">";
 }
 
+void write_profile(std::ostream& out, const SearchResult& result) {
+  constexpr std::size_t kShown = 12;
+  const auto first = [](const std::vector<Cost>& costs) {
+    return std::span(costs).first(std::min(costs.size(), std::size_t{kShown}));
+  };
+  for (const Cost& cost : first(result.costs)) {
+    out << std::fixed << std::setprecision(2) << std::setw(9) << cost.seconds << " s"
+        << std::setw(12) << cost.evaluations << " evaluations  " << cost.name << "  "
+        << cost.span.place() << '\n';
+  }
+  for (const Cost& cost : first(result.hot_expressions)) {
+    const std::string_view text = cost.span.text();
+    out << std::setw(23) << "about " + std::to_string(cost.evaluations) << " evaluations  "
+        << text.substr(0, text.find('\n')) << "  " << cost.span.place() << '\n';
+  }
+}
+
 void write_coverage(std::ostream& out, const Model& model, const SearchResult& result) {
   if (result.behaviours > 0) {
     out << result.behaviours << " random behaviours, ";
@@ -219,6 +236,7 @@ std::string readable_text(const Model& model, const SearchResult& result) {
         << readable_text(model, violation.trace) << '\n';
   }
   write_coverage(out, model, result);
+  write_profile(out, result);
   return out.str();
 }
 

@@ -65,7 +65,11 @@ Value set_to_bag(const Arguments& a) {
 }
 
 Value is_bag(const Arguments& a) {
-  const auto counts = to_function(a[0]).values();
+  const Value bag = a[0];
+  if (!is_function(bag)) {
+    return Value::boolean(false);
+  }
+  const auto counts = bag.values();
   return Value::boolean(std::all_of(counts.begin(), counts.end(), [](Value count) {
     return count.kind() == Kind::Integer && count.as_integer() > 0;
   }));
