@@ -50,6 +50,10 @@ std::vector<const ast::Expr*> operands_of(const ast::Expr& expr) {
     }
   }
 
+  if (expr.kind == ExprKind::Record || expr.kind == ExprKind::RecordSet) {
+    std::erase_if(operands,
+                  [&](const ast::Expr* part) { return (part - expr.args.data()) % 2 == 0; });
+  }
   if (expr.kind == ExprKind::WeakFair || expr.kind == ExprKind::StrongFair) {
     std::swap(operands[0], operands[1]);
   }
