@@ -74,6 +74,25 @@ bool may_use_old_value(const ast::Expr& expr) {
 
 constexpr const char* kTemporalValue = "a temporal formula has no value in a state or on a step";
 
+/// An action may stand under a temporal operator only as `[][A]_v` or `<><<A>>_v`, which no
+/// stuttering step can change the truth of. As in TLC, one that arrives as an argument is let
+/// through.
+void require_no_bare_action(const ast::Expr& formula, const Scope& scope, const Nodes& operands) {
+  for (std::size_t index = 0; index < operands.size(); ++index) {
+    const ast::Expr& operand = formula.args[index];
+    const bool is_subscripted = (formula.text == "[]" && operand.kind == ExprKind::BoxAction) ||
+                                (formula.text == "<>" && operand.kind == ExprKind::AngleAction);
+    const Binding* name =
+        operand.kind == ExprKind::Apply ? Names::find(scope, operand.text) : nullptr;
+    const bool is_argument = name != nullptr && (name->kind == Binding::Kind::Macro ||
+                                                 name->kind == Binding::Kind::Parameter);
+    if (operands[index]->level == Level::Action && !is_subscripted && !is_argument) {
+      throw SourceError(operand.span, "an action cannot be an operand of " + formula.text +
+                                          "; write [][A]_v or <><<A>>_v");
+    }
+  }
+}
+
 }  // namespace
 
 bool Compiler::is_built_in(std::string_view name) {
@@ -251,6 +270,7 @@ const Node* Compiler::build_built_in(const ast::Expr& expr, const Scope& scope) 
       facts_.level = std::max(facts_.level, Level::Action);
       return here(make_composition(nodes[0], nodes[1]));
     default:
+      require_no_bare_action(expr, scope, nodes);
       facts_.level = Level::Temporal;
       return here(make_failure(kTemporalValue));
   }

@@ -76,3 +76,10 @@ def test_an_instance_is_enabled_in_terms_of_its_own_variables(assay, model, mapp
     body += "Next == x' = (x + 1) % 4\nSpec == x = 0 /\\ [][Next]_x /\\ WF_x(Next)\nProp == H!Clock"
     spec = model(body, "SPECIFICATION Spec PROPERTY Prop")
     assert assay("check", spec, "--json").json["verdict"] == verdict
+
+
+@pytest.mark.parametrize("formula", ["<>[](x' # x)", "<>(x' = 2)", "x = 1 ~> x' = 2"])
+def test_a_bare_action_in_a_temporal_formula_is_a_level_error(assay, model, formula):
+    done = assay("check", model(f"{COUNTER}Unused == {formula}"), "--max-depth", 2, "--json")
+    assert done.status == 150
+    assert "an action cannot be an operand" in done.json["message"]
