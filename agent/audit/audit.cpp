@@ -148,6 +148,7 @@ ToolResult Audit::call(const std::string& tool, const std::string& arguments) {
   }
   record.calls += 1;
   entry.ok = !result.is_error;
+  record.replayed = entry.ok ? std::max(record.replayed, cued_) : record.replayed;
   entry.findings = statuses_of(record);
   save(recording_line(entry));
   return result;
@@ -175,7 +176,7 @@ void Audit::resume(const std::string& agent) {
 }
 
 void Audit::cue(std::uint64_t position, std::uint64_t seed) {
-  run_.record.replayed = position;
+  cued_ = position;
   run_.record.next_seed = std::max(run_.record.next_seed, seed);
 }
 

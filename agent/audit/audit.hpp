@@ -56,6 +56,7 @@ class Audit : public Desk {
 
   std::unique_ptr<workspace::Store> store_;
   Run run_;
+  std::uint64_t cued_ = 0;
 };
 
 /// Runs `move`. If a gate or a tool refuses, the result is an error with its evidence. Paths in the

@@ -53,7 +53,6 @@ void drive_replay(Audit& audit, const Recording& recording) {
     audit.cue(index + 1, call.seed);
     const std::string difference = replay_call(audit, call);
     if (!difference.empty()) {
-      audit.cue(index, call.seed);
       audit.stop(workspace::RunStatus::Incomplete, "The replay stopped at call " +
                                                        std::to_string(index + 1) + ", `" +
                                                        call.tool + "`: " + difference);

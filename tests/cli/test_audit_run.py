@@ -251,3 +251,13 @@ def test_verify_fails_when_a_file_was_altered(audits, path):
         assert (done.returncode, result["status"]) == (2, "failed")
         assert path.removesuffix("account.py") in result["message"]
         assay("audit", "--resume", run)
+
+
+def test_a_replay_that_fails_for_want_of_a_sandbox_resumes_where_it_was(audits, tmp_path):
+    recording = audits.at("converge").folder / "recording.jsonl"
+    run = Agent.start(tmp_path / "run").folder
+    resume = ["audit", "--resume", run, "--agent", f"replay:{recording}", "--json"]
+    failed = json.loads(assay(*resume, env={"PATH": str(tmp_path)}).stdout)
+    assert (failed["status"], failed["stage"]) == ("failed", "instrument")
+    assert "bubblewrap" in failed["message"]
+    assert json.loads(assay(*resume).stdout)["stage"] == "converge"
