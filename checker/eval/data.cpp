@@ -168,7 +168,9 @@ class Except final : public Node {
  public:
   Except(const Node* function, std::vector<Update> updates)
       : function_(function), updates_(std::move(updates)) {
-    is_lazy = function->is_lazy || std::any_of(updates_.begin(), updates_.end(), [](const Update& update) { return update.value->is_lazy; });
+    is_lazy = function->is_lazy ||
+              std::any_of(updates_.begin(), updates_.end(),
+                          [](const Update& update) { return update.value->is_lazy; });
   }
 
   Value apply(Context& context, Frame frame, const Keys& keys) const override {

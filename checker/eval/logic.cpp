@@ -197,7 +197,9 @@ class Case final : public Forwarding<Case> {
     return use(**arm, frame);
   }
 
-  bool keep(Context& context, Frame frame) const override { return Node::keep(context, frame); }
+  bool keep(Context& context, Frame frame) const override {
+    return is_unchanged(context, frame, *this);
+  }
 
  private:
   Nodes arms_;

@@ -167,7 +167,7 @@ class Lazy final : public Node {
 
 class Constant final : public Node {
  public:
-  explicit Constant(const Node* body) : body_(body) {
+  explicit Constant(const Node* body) : body_(body), members_(body->is_lazy ? kMembersKept : 0) {
     is_guard = body->is_guard;
     is_lazy = body->is_lazy;
     is_constant = true;
@@ -179,8 +179,21 @@ class Constant final : public Node {
 
   bool contains(Context& context, Frame frame, Value element) const override {
     const Value known = constant.load(std::memory_order_acquire);
-    return is_lazy && !(known && is_listed(known)) ? body_->contains(context, frame, element)
-                                                   : Node::contains(context, frame, element);
+    if (!is_lazy || (known && is_listed(known))) {
+      return Node::contains(context, frame, element);
+    }
+    if (!element.is_compound() || element.is_temporary()) {
+      return body_->contains(context, frame, element);
+    }
+    std::atomic<Value>& member = members_[scramble(element.bits()) % members_.size()];
+    if (member.load(std::memory_order_relaxed) == element) {
+      return true;
+    }
+    const bool is_member = body_->contains(context, frame, element);
+    if (is_member) {
+      member.store(element, std::memory_order_relaxed);
+    }
+    return is_member;
   }
 
   bool union_contains(Context& context, Frame frame, Value element) const override {
@@ -207,6 +220,8 @@ class Constant final : public Node {
   }
 
  private:
+  static constexpr std::size_t kMembersKept = 256;
+
   /// A function is computed whole if that can be done, and otherwise point by point.
   bool has_table(Context& context, Frame frame) const {
     if (!is_lazy || constant.load(std::memory_order_acquire)) {
@@ -226,6 +241,8 @@ class Constant final : public Node {
 
   const Node* body_;
   mutable std::atomic<bool> pointwise_ = false;
+  /// Some values found to be in this set: a type invariant asks about the same ones in every state.
+  mutable std::vector<std::atomic<Value>> members_;
 };
 
 class Let final : public Forwarding<Let> {

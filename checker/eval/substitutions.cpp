@@ -19,16 +19,19 @@ class StateFunction final : public Forwarding<StateFunction> {
     return use(*body_, frame);
   }
 
-  bool holds(Context& context, Frame frame) const override { return Node::holds(context, frame); }
+  bool holds(Context& context, Frame frame) const override {
+    return located([&] { return to_boolean(eval(context, frame)); });
+  }
 
   bool contains(Context& context, Frame frame, Value element) const override {
     return is_lazy ? body_->contains(context, frame, element)
-                   : Node::contains(context, frame, element);
+                   : checker::contains(eval(context, frame), element);
   }
 
   Value apply(Context& context, Frame frame, const Keys& keys) const override {
-    return is_lazy && slot_in(context).stamp != context.epoch ? body_->apply(context, frame, keys)
-                                                              : Node::apply(context, frame, keys);
+    return is_lazy && slot_in(context).stamp != context.epoch
+               ? body_->apply(context, frame, keys)
+               : apply_all(eval(context, frame), &keys);
   }
 
   bool list_variables(std::vector<std::uint32_t>& variables) const override {

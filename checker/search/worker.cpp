@@ -87,7 +87,8 @@ Worker::Worker(const Plan& plan)
 }
 
 bool Worker::in_bounds(const Value* row, const Value* next) {
-  if (const Scoped level(context.level, context.level + 1); constraints.first_false({next}) != nullptr) {
+  if (const Scoped level(context.level, context.level + 1);
+      constraints.first_false({next}) != nullptr) {
     return false;
   }
   return action_constraints.first_false({row, next}) == nullptr;

@@ -189,7 +189,8 @@ bool Modules::may_test_enabledness(const ast::Module& module) const {
     const ast::Module& next = *pending.back();
     pending.pop_back();
     const auto uses = uses_.find(&next);
-    if (uses == uses_.end() || std::any_of(next.identifiers.begin(), next.identifiers.end(), is_test)) {
+    if (uses == uses_.end() ||
+        std::any_of(next.identifiers.begin(), next.identifiers.end(), is_test)) {
       return true;
     }
     for (const auto* names : {&uses->second.extended, &uses->second.instantiated}) {

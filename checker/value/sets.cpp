@@ -135,7 +135,8 @@ Value interval(Heap& heap, std::int64_t low, std::int64_t high) {
 Value set_union(Heap& heap, Value a, Value b) {
   if (!is_listed(a) || !is_listed(b)) {
     // Membership is tested from the left and, as in TLC, a listed side comes first.
-    return large_set(heap, SetForm::Union, {to_set(is_listed(b) ? b : a), to_set(is_listed(b) ? a : b)});
+    return large_set(heap, SetForm::Union,
+                     {to_set(is_listed(b) ? b : a), to_set(is_listed(b) ? a : b)});
   }
   if (a.size() == 0 || b.size() == 0) {
     return a.size() == 0 ? b : a;

@@ -17,7 +17,8 @@ def outcome(answer):
 def test_killed_search_resumes_to_the_same_result(assay, program, model, tmp_path):
     spec, saved = model(SQUARE, BEHAVIOUR), tmp_path / "saved"
     words = ["check", spec, "--json", "--checkpoint", saved]
-    with subprocess.Popen([program, *words, "--checkpoint-seconds", "0"], stdout=subprocess.DEVNULL) as search:
+    command = [program, *words, "--checkpoint-seconds", "0"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as search:
         while not saved.exists() and search.poll() is None:
             time.sleep(0.01)
         search.kill()
