@@ -187,3 +187,16 @@ def test_an_error_that_ends_a_search_after_a_violation_is_not_hidden(audits):
     agent.edit(MODEL, "balance' = balance + 1", "balance' = balance + balance \\div balance")
     agent.edit(MODEL, "balance >= 0", "balance # 2")
     assert "/audit/model/Account.tla:8:" in agent.refused("check")
+
+
+def test_a_property_that_a_search_breaks_is_not_vacuous(audits):
+    agent = audits.at("model", "printer").prepare()
+    rare = "OneJobAtATime == [][waiting = 3000 /\\ Abort => busy']_<<waiting, busy>>\n===="
+    agent.edit("model/Printer.tla", "====", rare)
+    entry = {"kind": "action", "promise": "served", "meaning": "Only a deep state breaks it."}
+    agent.change("model.json", budgets={}, properties={"OneJobAtATime": entry})
+    agent.do("submit")
+    agent.advance_to("converge")
+    agent.do("repair", {"class": "suspected bug", "property": "OneJobAtATime", "reason": "Real."})
+    agent.do("submit")
+    assert agent.statuses == {"one-job-at-a-time": "unconfirmed"}

@@ -94,14 +94,14 @@ Property read_property(const std::string& name, const Field& field, const Survey
 }  // namespace
 
 std::string Property::finding_id() const {
+  const auto is_upper = [&](std::size_t at) { return name[at] >= 'A' && name[at] <= 'Z'; };
+  const auto is_lower = [&](std::size_t at) { return name[at] >= 'a' && name[at] <= 'z'; };
   std::string id;
-  bool in_word = false;
-  for (const unsigned char c : name) {
-    if (in_word && std::isupper(c) != 0) {
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (at > 0 && is_upper(at) && name[at - 1] != '_' && (!is_upper(at - 1) || is_lower(at + 1))) {
       id += '-';
     }
-    id += c == '_' ? '-' : static_cast<char>(std::tolower(c));
-    in_word = std::islower(c) != 0 || std::isdigit(c) != 0;
+    id += name[at] == '_' ? '-' : static_cast<char>(std::tolower(name[at]));
   }
   return id.substr(id.find_first_not_of('-'));
 }

@@ -114,12 +114,23 @@ bool can_be_false(const Model& model, const Property& property, const std::vecto
   return false;
 }
 
-void check_properties(const ModelSheet& sheet) {
-  std::vector<std::string> vacuous;
+void check_properties(const Run& run, const ModelSheet& sheet) {
+  Scenario doubtful = sheet.reference;
+  doubtful.properties.clear();
   for (const Property& property : sheet.reference.properties) {
     const Model model = load_model(sheet, sheet.reference.constants, {property});
     check_shape(model, property);
     if (!can_be_false(model, property, sample_states(model, sheet).states)) {
+      doubtful.properties.push_back(property);
+    }
+  }
+  if (doubtful.properties.empty()) {
+    return;
+  }
+  const auto broken = search_scenario(run, sheet, doubtful).counterexamples;
+  std::vector<std::string> vacuous;
+  for (const Property& property : doubtful.properties) {
+    if (!broken.contains(property.name)) {
       vacuous.push_back(property.name);
     }
   }
@@ -142,7 +153,7 @@ std::string model_gate(const Run& run) {
   }
   check_actions_exist(model, sheet);
   check_actions_fire(run, sheet, sample_states(model, sheet).unfired);
-  check_properties(sheet);
+  check_properties(run, sheet);
   return "The model loads, its " + std::to_string(sheet.actions.size()) +
          " actions fire, and each property can be false.\n";
 }

@@ -24,7 +24,10 @@ std::vector<Draft> c_sites() {
       expression("atomic_compare_exchange_strong(&top, &seen, 3)", "Lost")
           .when("!$value")
           .post("seen", "seen"),
-      statement("continue", "Retry"),
+      statement("continue", "Retry")
+          .arg("most",
+               "assay_tuple(1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,"
+               "27,28,29,30,31,32)"),
       expression("tail.ready", "Ready").arg("v", "assay_bool($value)"),
       expression("touch(&count)", "Void").post("count", "count"),
       statement("return list", "Found").arg("n", "assay_name_of($value, \"n\")"),
@@ -75,7 +78,8 @@ std::vector<std::string> native_events() {
       ("{'action':'Declare','post':{'ids':[1,2],'m':{'$has':{'c':1,'r':1,'top':0}},"
        "'slot/1/x':[4,5]}}"),
       "{'action':'Lost','post':{'seen':0}}",
-      "{'action':'Retry'}",
+      ("{'action':'Retry','args':{'most':[1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,"
+       "23,24,25,26,27,28,29,30,31,32]}}"),
       "{'action':'Won'}",
       "{'action':'Ready','args':{'v':true}}",
       "{'action':'Void','post':{'count':21}}",

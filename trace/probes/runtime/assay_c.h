@@ -26,17 +26,29 @@ enum { assay_pointer_class = 5 };
                                    assay_pointer, assay_signed))(__VA_ARGS__))
 /* clang-format on */
 
-/* Encodes up to 12 arguments, and passes the array to `make`. */
-#define ASSAY_TWELVE(make, count, a, b, c, d, e, f, g, h, i, j, k, l, ...)                 \
-  make((assay_json[]){assay_encode(a), assay_encode(b), assay_encode(c), assay_encode(d),  \
-                      assay_encode(e), assay_encode(f), assay_encode(g), assay_encode(h),  \
-                      assay_encode(i), assay_encode(j), assay_encode(k), assay_encode(l)}, \
-       count + 0 * sizeof(char[count <= 12 ? 1 : -1]))
-#define ASSAY_17TH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, ...) q
-#define ASSAY_ENCODE_ALL(make, ...)                                                              \
-  ASSAY_TWELVE(make,                                                                             \
-               ASSAY_17TH(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, ), \
-               __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+/* Encodes up to 32 arguments, and passes the array to `make`. More do not compile. */
+#define ASSAY_EIGHT(a, b, c, d, e, f, g, h, ...)                                       \
+  assay_encode(a), assay_encode(b), assay_encode(c), assay_encode(d), assay_encode(e), \
+      assay_encode(f), assay_encode(g), assay_encode(h)
+#define ASSAY_AFTER_EIGHT(a, b, c, d, e, f, g, h, ...) __VA_ARGS__
+#define ASSAY_HEAD(a, ...) a
+#define ASSAY_PASS(macro, ...) macro(__VA_ARGS__)
+#define ASSAY_SKIP(...) ASSAY_AFTER_EIGHT(__VA_ARGS__)
+#define ASSAY_SKIP_16(...) ASSAY_SKIP(ASSAY_SKIP(__VA_ARGS__))
+#define ASSAY_PADDED(make, count, ...)                                                  \
+  make((assay_json[]){ASSAY_PASS(ASSAY_EIGHT, __VA_ARGS__),                             \
+                      ASSAY_PASS(ASSAY_EIGHT, ASSAY_SKIP(__VA_ARGS__)),                 \
+                      ASSAY_PASS(ASSAY_EIGHT, ASSAY_SKIP_16(__VA_ARGS__)),              \
+                      ASSAY_PASS(ASSAY_EIGHT, ASSAY_SKIP(ASSAY_SKIP_16(__VA_ARGS__)))}, \
+       count + 0 * sizeof(char[count <= 32 ? 1 : -1]))
+#define ASSAY_COUNT(...)                                                                          \
+  ASSAY_PASS(ASSAY_HEAD, ASSAY_SKIP_16(ASSAY_SKIP_16(ASSAY_SKIP_16(                               \
+                             __VA_ARGS__, 48, 47, 46, 45, 44, 43, 42, 41, 40, 39, 38, 37, 36, 35, \
+                             34, 33, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18,  \
+                             17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0))))
+#define ASSAY_ENCODE_ALL(make, ...)                                                                \
+  ASSAY_PADDED(make, ASSAY_COUNT(__VA_ARGS__), __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, \
+               0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
 #define assay_record(...) ASSAY_ENCODE_ALL(assay_object, __VA_ARGS__)
 #define assay_tuple(...) ASSAY_ENCODE_ALL(assay_sequence, __VA_ARGS__)
 
