@@ -191,6 +191,7 @@ Expr Grammar::reference_part(bool before_action) {
     const Token& after = in_.peek(in_.past_group(0));
     has_arguments = after.is("!") || after.is("(");
   }
+  if (part.text.empty() && !has_arguments) in_.fail("a name");
   if (has_arguments) {
     in_.take();
     do {

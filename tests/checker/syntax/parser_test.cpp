@@ -144,6 +144,8 @@ TEST(Parser, ReferencesAndOperatorArguments) {
                  {"CASE a -> b [] OTHER -> c", "(case a b c)"}});
 }
 
+TEST(Parser, SubscriptCannotEndInABang) { expect_refused("SF_I!(A)", "expected a name"); }
+
 TEST(Parser, Literals) {
   expect_shapes(
       {{"<<\\b101, \\o17, \\hFf, 9223372036854775807>>", "(tuple 5 15 255 9223372036854775807)"},
