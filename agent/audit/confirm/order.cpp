@@ -70,8 +70,9 @@ std::string describe_stall(const std::string& pause_log, const std::vector<probe
   return "The pauses forced " + std::to_string(done) + " of " + std::to_string(turns.size()) +
          " turns; " + (turn.thread.empty() ? "no thread" : "no thread named " + turn.thread) +
          " then completed " + turn.action +
-         ". Check that the test makes just the counterexample's calls, and that no thread pauses "
-         "while it holds a lock (see `pause` in probes.json).\n";
+         ". Check that the test makes just the counterexample's calls, that no other code (such as "
+         "a constructor) passes a pause point, and that no thread pauses while it holds a lock "
+         "(see `pause` in probes.json).\n";
 }
 
 }  // namespace assay::agent
