@@ -11,6 +11,26 @@ void check_state(Worker& worker, const Value* row, std::uint64_t depth) {
   worker.check(worker.invariants, Verdict::Invariant, {row}, worker.findings);
 }
 
+/// Asks for the values of the row after next, and for the parts of those of the next row, wherever
+/// they differ from the row before. `rows` starts at the current one.
+void prefetch_values(std::span<const Value> rows, std::size_t stride) {
+  constexpr std::size_t kParts = 8;
+  for (std::size_t at = stride; at < std::min(rows.size(), 3 * stride); ++at) {
+    const Value value = rows[at];
+    if (value == rows[at - stride] || !value.is_compound()) {
+      continue;
+    }
+    if (at >= 2 * stride) {
+      __builtin_prefetch(&value.object());
+      __builtin_prefetch(value.object().items() + 2);
+      continue;
+    }
+    for (const Value part : value.elements().first(std::min(value.size(), kParts))) {
+      __builtin_prefetch(std::bit_cast<const char*>(part.bits()) + sizeof(Object));
+    }
+  }
+}
+
 class Expander {
  public:
   Expander(Worker& worker, const Explored& explored, Expansion& out)
@@ -132,6 +152,7 @@ void Expansion::expand(Worker& worker, const Explored& explored) {
   for (std::size_t at = 0;
        at < parents.size() && (events.empty() || worker.plan.options.keep_going);
        at += worker.plan.stride) {
+    prefetch_values(parents.subspan(at), worker.plan.stride);
     expander.expand(number++, &parents[at]);
   }
 }
