@@ -9,6 +9,7 @@
 
 #include "checker/export/graph.hpp"
 #include "checker/export/json.hpp"
+#include "checker/export/printable.hpp"
 #include "checker/export/text.hpp"
 #include "checker/liveness/check.hpp"
 
@@ -134,7 +135,8 @@ int check_model(const CheckRequest& request, bool json) {
   ProgressLine progress;
   checker::SearchOptions options = search_options(request);
   options.progress = [&](const checker::SearchProgress& now) { progress.show(now); };
-  const SearchResult result = search_and_dump(model, request, options);
+  SearchResult result = search_and_dump(model, request, options);
+  cut_to_printable(result);
   progress.clear();
   if (json) {
     print_json(json_of(&model, result));

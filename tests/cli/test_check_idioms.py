@@ -83,3 +83,9 @@ def test_a_bare_action_in_a_temporal_formula_is_a_level_error(assay, model, form
     done = assay("check", model(f"{COUNTER}Unused == {formula}"), "--max-depth", 2, "--json")
     assert done.status == 150
     assert "an action cannot be an operand" in done.json["message"]
+
+
+def test_a_value_that_doubles_in_each_step_is_an_error_that_can_be_printed(assay, model):
+    done = assay("check", model("VARIABLE x\nInit == x = 1\nNext == x' = <<x, x>>"))
+    assert done.status == 75
+    assert "Only the first 16 of" in done.out
