@@ -7,7 +7,7 @@ COUNTER = "EXTENDS Integers, Sequences, TLC, Bags\nVARIABLE x\nInit == x = 1\nNe
 
 @pytest.mark.parametrize(
     ("section", "bound"),
-    [("CONSTRAINT", 'TLCGet("level") < 3'), ("ACTION_CONSTRAINT", "TLCGet(\"level\")' < 3")],
+    [("CONSTRAINT", 'TLCGet("level") < 3'), ("ACTION_CONSTRAINT", 'TLCGet("level")\' < 3')],
 )
 def test_a_bound_on_the_level_reads_the_new_states(assay, model, section, bound):
     spec = model(f"{COUNTER}Bound == {bound}", f"INIT Init NEXT Next {section} Bound")
